@@ -1,0 +1,186 @@
+"""The labelled rows of a table, checked and ready for a model."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from svmcore.data import limits
+from svmcore.data.classes import class_order, class_text, folded, number_text
+from svmcore.data.preprocess import encoded_width
+from svmcore.data.roles import Roles, require_columns
+from svmcore.data.table import Table, is_numeric
+from svmcore.data.wording import MOST_NAMED, counted, on_lines, quoted, quoted_list
+from svmcore.errors import DataError
+
+__all__ = ["LARGEST_VALUE", "Dataset", "class_text", "make_dataset"]
+
+# Squares of larger values, summed over a table, overflow float64.
+LARGEST_VALUE = 1e150
+# Ratings such as 0.5, 1, … 5 are classes; more fractional values than this are a measurement.
+_MOST_FRACTIONAL_CLASSES = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Features in the user's units, with gaps and categories as they are, and their classes."""
+
+    features: pd.DataFrame  # (n, columns), with a RangeIndex
+    y: NDArray[np.intp]  # (n,), positions in `classes`
+    classes: tuple[str, ...]  # of two, the second is +1
+    rows: NDArray[np.intp]  # (n,), positions in the table's frame
+    lines: NDArray[np.int64]  # (n,), lines in the file
+    names: NDArray[np.object_] | None  # (n,), the identifier's text
+    label: str
+    notes: tuple[str, ...]
+
+
+def make_dataset(table: Table, roles: Roles) -> Dataset:
+    """Apply the roles to a table, or raise DataError saying why no classifier can be fitted."""
+    identifiers = [] if roles.identifier is None else [roles.identifier]
+    require_columns(table, [roles.label, *roles.features, *identifiers])
+    limits.check_size(len(table.frame))
+    if roles.label in roles.features:
+        raise DataError(
+            f"{quoted(roles.label)} is the label, so it cannot be a feature too. "
+            "Take it out of the features."
+        )
+    codes, classes, notes = _classes(table, roles)
+    if not roles.features:
+        raise DataError(
+            f"There are no features to predict {quoted(roles.label)} from. "
+            "Choose at least one other column as a feature."
+        )
+
+    rows = np.flatnonzero(codes >= 0)
+    features = table.frame[list(dict.fromkeys(roles.features))]
+    if len(rows) < len(features):
+        features = features.take(rows).reset_index(drop=True)
+    lines = table.lines[rows]
+    notes += _check_features(features, lines)
+
+    names = None
+    if roles.identifier is not None:
+        text = class_text(table.verbatim.get(roles.identifier, table.frame[roles.identifier]))
+        names = text.to_numpy(dtype=object, na_value="")[rows]
+    return Dataset(features, codes[rows], classes, rows, lines, names, roles.label, tuple(notes))
+
+
+def _classes(table: Table, roles: Roles) -> tuple[NDArray[np.intp], tuple[str, ...], list[str]]:
+    """Each row's class, or −1 where it is set aside; the classes; and what to say about them."""
+    column, label = table.frame[roles.label], quoted(roles.label)
+    codes, values = pd.factorize(column)
+    sizes = np.bincount(codes[codes >= 0], minlength=len(values))
+    _check_label(column, values, sizes)
+    texts = [number_text(v) if is_numeric(column) else str(v) for v in values.tolist()]
+
+    notes = []
+    if (unlabelled := table.lines[codes < 0]).size:
+        notes.append(
+            f"Set aside {counted(len(unlabelled), 'row')} with no {label} ({on_lines(unlabelled)})."
+        )
+    # A lone row is most often a typing slip, but a tiny table may have little else.
+    set_aside = (sizes == 1) & ((sizes > 1).sum() >= 2)
+    for code in np.flatnonzero(sizes == 1):
+        outcome = (
+            "It was set aside; correct it if it is a typing slip."
+            if set_aside[code]
+            else "It is fitted, but cannot be cross-validated."
+        )
+        place = on_lines(table.lines[codes == code])
+        notes.append(f"The class {quoted(texts[code])} has only one row ({place}). {outcome}")
+
+    kept = [text for text, aside in zip(texts, set_aside, strict=True) if not aside]
+    classes = class_order(kept, roles.positive)
+    notes += _lookalikes(classes, label)
+    # The extra entry is where a gap's code, −1, lands.
+    positions = [classes.index(text) if text in classes else -1 for text in texts] + [-1]
+    return np.array(positions, dtype=np.intp)[codes], classes, notes
+
+
+def _check_label(column: pd.Series, values: pd.Index, sizes: NDArray[np.intp]) -> None:
+    label, count = quoted(column.name), len(values)
+    if count == 0:
+        raise DataError(f"The label {label} is empty. Choose the column that holds the classes.")
+    if count == 1:
+        only = class_text(pd.Series(values)).iloc[0]
+        raise DataError(
+            f"The label {label} has a single class, {quoted(only)}, and a classifier needs two. "
+            "Add rows of another class, or choose another label."
+        )
+    if is_numeric(column):
+        numbers = values.to_numpy()
+        fractional = bool((numbers != np.floor(numbers)).any())
+        scattered = count > 2 and 2 * count > sizes.sum()
+        if (fractional and (scattered or count > _MOST_FRACTIONAL_CLASSES)) or (
+            scattered and count > limits.MAX_CLASSES
+        ):
+            raise DataError(
+                f"The label {label} is continuous: it has {count:,} different numbers, from "
+                f"{numbers.min():g} to {numbers.max():g}. Choose a column of classes, or group "
+                "these numbers into a few ranges."
+            )
+    if count > limits.MAX_CLASSES:
+        raise DataError(
+            f"The label {label} has {count:,} classes, and the limit is {limits.MAX_CLASSES}. "
+            "Choose another label, or merge the rare classes."
+        )
+
+
+def _lookalikes(values: tuple[str, ...], column: str) -> list[str]:
+    groups: dict[str, list[str]] = {}
+    for value in values:
+        groups.setdefault(folded(value), []).append(value)
+    alike = [value for group in groups.values() if len(group) > 1 for value in group]
+    if not alike:
+        return []
+    return [
+        f"In {column}, {quoted_list(alike)} differ only in letter case or spacing, and are kept "
+        "apart. Spell them alike if they mean the same."
+    ]
+
+
+def _check_features(features: pd.DataFrame, lines: NDArray[np.int64]) -> list[str]:
+    """Refuse features that cannot be computed with, and describe the gaps."""
+    gaps, notes, widths = [], [], {}
+    for name, column in features.items():
+        if is_numeric(column):
+            values = column.to_numpy()
+            missing, widths[name], filler = np.isnan(values), 1, "the median"
+            if (huge := np.abs(values, dtype=np.float64) > LARGEST_VALUE).any():
+                raise DataError(
+                    f"{quoted(name)} holds {values[huge][0]:g}, which is infinite or too large to "
+                    f"compute with ({on_lines(lines[huge])}). Correct it, or leave the column out."
+                )
+        else:
+            categories = column.dropna().unique()
+            missing, filler = column.isna().to_numpy(), "the most common value"
+            widths[name] = encoded_width(len(categories))
+            if len(categories) <= limits.MAX_CLASSES:
+                notes += _lookalikes(tuple(map(str, categories)), quoted(name))
+        if missing.all():
+            notes.append(f"{quoted(name)} is empty in every labelled row, so it has no effect.")
+        elif missing.any():
+            gaps.append(
+                f"{quoted(name)} has {counted(int(missing.sum()), 'gap')}, filled with {filler} "
+                f"({on_lines(lines[missing])})."
+            )
+    _check_encoded_size(len(features), widths)
+    if len(gaps) > MOST_NAMED + 1:
+        gaps[MOST_NAMED:] = [f"{len(gaps) - MOST_NAMED:,} more features have gaps, filled alike."]
+    return gaps + notes[:MOST_NAMED]
+
+
+def _check_encoded_size(rows: int, widths: dict[str, int]) -> None:
+    columns = sum(widths.values())
+    if rows * columns <= limits.MAX_CELLS:
+        return
+    widest = max(widths, key=widths.__getitem__)
+    advice = "Use fewer rows or features."
+    if widths[widest] > 1:
+        advice = f"Leave out {quoted(widest)}, which alone makes {widths[widest]:,} columns."
+    raise DataError(
+        f"After encoding, {rows:,} rows by {columns:,} columns make {rows * columns:,} cells, "
+        f"and the limit is {limits.MAX_CELLS:,}. {advice}"
+    )
