@@ -1,0 +1,124 @@
+"""The user's rows, checked and reduced to the distinct ones that carry weight."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from svmcore.errors import DataError, PrecisionError
+from svmcore.kernels import Floats, Ints, Kernel, Linear, Polynomial
+
+# Squares of kernel values must stay finite.
+LARGEST_KERNEL_VALUE = 1e100
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """The dual in β = αy: maximise y·β − ½ βᵀKβ over lo ≤ β ≤ hi with Σβ = 0.
+
+    Identical rows of one class are merged, with their bounds summed. Rows are ordered by a hash
+    of their values, so the user's order has no effect and any prefix is a fair sample.
+    """
+
+    kernel: Kernel
+    X: Floats  # (m, features), less `centre`
+    y: Floats
+    lo: Floats
+    hi: Floats
+    diagonal: Floats
+    centre: Floats
+    twins: Ints  # rows i that equal row i + 1, which has the other label
+    rows: Ints  # the user's rows that carry weight,
+    group: Ints  # the row here that stands for each of them,
+    bounds: Floats  # and the user's C, one for every row of theirs
+
+    def spread(self, values: Floats) -> Floats:
+        """Share one value a merged row among the user's rows, in proportion to their bounds."""
+        out = np.zeros(len(self.bounds))
+        if len(self.rows) == len(self.y):
+            out[self.rows] = values
+            return out
+        C, total, value = (
+            self.bounds[self.rows],
+            (self.hi - self.lo)[self.group],
+            values[self.group],
+        )
+        weight = np.where(np.isinf(total), np.isinf(C), C)
+        share = weight / np.bincount(self.group, weight)[self.group]
+        out[self.rows] = np.where(value == total, C, np.minimum(value * share, C))
+        return out
+
+    def gather(self, values: Floats) -> Floats:
+        """Sum one value a user's row into one a merged row."""
+        return np.bincount(self.group, values[self.rows]).astype(np.float64)
+
+
+def checked(X: ArrayLike, y: ArrayLike, C: ArrayLike) -> tuple[Floats, Floats, Floats]:
+    """The arguments as float arrays, with one C a row."""
+    X, y, C = (np.asarray(array, dtype=np.float64) for array in (X, y, C))
+    if X.ndim != 2 or y.shape != X.shape[:1] or C.shape not in ((), y.shape) or not X.size:
+        raise DataError(
+            "X must be a table, with one y and one C (or a single C) for each row, but their "
+            f"shapes are {X.shape}, {y.shape} and {C.shape}."
+        )
+    C = np.full(len(y), C)
+    if not np.isfinite(X).all():
+        raise DataError("X holds missing or infinite values. Fill them in or drop those rows.")
+    if not (np.abs(y) == 1).all():
+        raise DataError("Every y must be −1 or +1.")
+    if not C.min() >= 0:
+        raise DataError("C must be 0 or more for every row.")
+    weighted = y[C > 0]
+    if abs(weighted.sum()) == len(weighted):
+        raise DataError("Only one class carries any weight. A margin needs rows of two classes.")
+    return X, y, C
+
+
+def reduce(X: Floats, y: Floats, kernel: Kernel, C: Floats) -> Problem:
+    """Merge, order and centre checked rows."""
+    # The label is the key's last bit, so identical rows end up together, class by class.
+    key = _hash_rows(X) << np.uint64(1) | (y > 0)
+    rows = key.argsort()
+    rows = rows[C[rows] > 0]
+    key = key[rows] >> np.uint64(1)
+    repeats = (key[1:] == key[:-1]).nonzero()[0]
+    distinct, group, twins, bound = rows, np.arange(len(rows)), repeats, C[rows]
+    if len(repeats):
+        repeats = repeats[(X[rows[repeats]] == X[rows[repeats + 1]]).all(axis=1)]
+        alike = y[rows[repeats]] == y[rows[repeats + 1]]
+        first = np.ones(len(rows), dtype=bool)
+        first[repeats[alike] + 1] = False
+        distinct, group = rows[first], first.cumsum() - 1
+        twins, bound = group[repeats[~alike]], np.bincount(group, bound).astype(np.float64)
+
+    points, labels = X.take(distinct, axis=0), y[distinct]
+    with np.errstate(over="ignore", invalid="ignore"):
+        # A shift changes only b for the linear and RBF kernels, and centring saves digits.
+        centre = np.zeros(X.shape[1])
+        if not isinstance(kernel, Polynomial):
+            centre = np.einsum("ij->j", points) / len(points)
+            points -= centre
+        diagonal = kernel.diagonal(points)
+        largest = max(Linear().diagonal(points).max(), diagonal.max())
+    if not largest < LARGEST_KERNEL_VALUE:
+        raise PrecisionError(
+            "The kernel's values are too large for float64. Standardise the features, or choose "
+            "a smaller γ or degree."
+        )
+    lo, hi = np.where(labels > 0, 0.0, -bound), np.where(labels > 0, bound, 0.0)
+    return Problem(kernel, points, labels, lo, hi, diagonal, centre, twins, rows, group, C)
+
+
+def _hash_rows(X: Floats) -> NDArray[np.uint64]:
+    # Integer arithmetic, because BLAS may round two identical rows differently.
+    bits = (X + 0.0).view(np.uint64)  # adding zero turns −0.0 into 0.0
+    bits ^= bits >> np.uint64(32)
+    multipliers = _multipliers(X.shape[1])
+    key = bits @ multipliers
+    return (key ^ key >> np.uint64(29)) * multipliers[0]
+
+
+@lru_cache(maxsize=8)
+def _multipliers(count: int) -> NDArray[np.uint64]:
+    return np.random.default_rng(0).integers(2**64, size=count, dtype=np.uint64) | np.uint64(1)
