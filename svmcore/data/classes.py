@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-import numpy as np
 import pandas as pd
 
 from svmcore.data.table import is_numeric
@@ -28,7 +27,7 @@ def class_text(series: pd.Series) -> pd.Series:
 
 def number_text(value: float) -> str:
     """The shortest text that gives the number back."""
-    if abs(value) < _LARGEST_WHOLE and value == np.floor(value):
+    if abs(value) < _LARGEST_WHOLE and value == int(value):
         return str(int(value))
     return str(value)
 

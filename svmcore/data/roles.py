@@ -173,9 +173,10 @@ def _class_count(column: pd.Series) -> int:
         return 0
     if rows >= _FEWEST_COUNTED_ROWS and sizes.iloc[1] == 1:
         return 0  # constant but for a few odd rows
-    if is_numeric(column) and len(sizes) > 2:
+    if is_numeric(column):
         values = sizes.index.to_numpy()
-        if not _whole(values) or _YEARS[0] <= values.min() <= values.max() <= _YEARS[1]:
+        years = _YEARS[0] <= values.min() <= values.max() <= _YEARS[1]
+        if years or (len(sizes) > 2 and not _whole(values)):
             return 0
     return len(sizes)
 
