@@ -1,0 +1,57 @@
+"""Data: what was read, what was changed, and which columns are used."""
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from svmcore.data.dataset import Dataset
+from svmcore.experiment.formatting import count
+from svmcore.experiment.sources import Absent, Drawn, Upload
+from svmcore.reports.columns import column_table, preview
+from svmcore.ui import fitted, shell, uploads, work
+from svmcore.ui.text import literal, show_table
+
+MAX_NOTES_SHOWN = 6
+
+experiment = shell.open_page("Data")
+source = experiment.source
+if isinstance(source, Absent | Drawn):
+    fitted.dataset()  # these have no table until they have two classes
+table, dataset = source.table, fitted.dataset_or_reason()
+rows, columns = table.frame.shape
+
+st.header(literal(source.title), anchor=False)
+st.caption(f"{count(rows, 'row')} and {count(columns, 'column')}")
+if isinstance(source, Upload):
+    uploads.reading_controls("reading", uploads.as_incoming(source), table)
+if isinstance(dataset, str):
+    st.error(literal(dataset), icon=":material/error:")
+
+shown = preview(table)
+show_table(shown, digits=10, height=min(270, 33 * (len(shown) + 1) + 3), row_height=33, alt="Rows")
+if shown.size < table.frame.size:
+    st.caption(f"The first {count(len(shown), 'row')} and {count(shown.shape[1] - 1, 'column')}.")
+
+st.subheader("What was skipped or converted", anchor=False)
+notes = [note.message for note in table.notes]
+notes += dataset.notes if isinstance(dataset, Dataset) else []
+if notes:
+    with st.container(border=True, height=240 if len(notes) > MAX_NOTES_SHOWN else "content"):
+        st.markdown("\n".join(f"- {literal(note)}" for note in notes))
+else:
+    st.caption("Nothing. Every row and cell is used as it stands.")
+
+left, right = st.columns([5, 2], gap="medium")
+with left:
+    st.subheader("Columns", anchor=False)
+    roles = work.remember("columns", experiment.data_key, lambda: column_table(experiment))
+    show_table(roles, alt="Each column's type and use")
+    if experiment.roles:
+        st.caption("Change the label and the features in the sidebar.")
+if isinstance(dataset, Dataset):
+    with right:
+        st.subheader("Classes", anchor=False)
+        classes = pd.DataFrame({"Class": dataset.classes, "Rows": np.bincount(dataset.y)})
+        if len(classes) == 2:
+            classes["y"] = [-1, 1]
+        show_table(classes, alt="Rows in each class")

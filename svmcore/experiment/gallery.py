@@ -1,0 +1,119 @@
+"""Textbook cases and short lessons. Each is an ordinary experiment with something to try."""
+
+from dataclasses import dataclass
+
+from svmcore.experiment.experiment import Experiment, View
+from svmcore.experiment.settings import Settings
+from svmcore.experiment.sources import Drawn, Generated
+
+Points = list[tuple[float, ...]]
+
+
+@dataclass(frozen=True)
+class Lesson:
+    title: str
+    advice: str
+    source: Drawn | Generated
+    settings: Settings
+
+
+def open_lesson(name: str) -> Experiment:
+    lesson = GALLERY[name]
+    return Experiment(lesson.source, lesson.settings, view=View(lesson=name))
+
+
+def _points(*groups: tuple[int, Points]) -> Drawn:
+    """Groups of (y, points), in the order that the book numbers them."""
+    points = tuple(tuple(map(float, point)) for _, group in groups for point in group)
+    labels = tuple(int(y > 0) for y, group in groups for _ in group)
+    return Drawn(points, labels, ("x",)) if len(points[0]) == 1 else Drawn(points, labels)
+
+
+_HARD = Settings()
+_QUADRATIC = Settings(kernel="poly", degree=2, gamma=1.0)
+_ZAKI: list[tuple[int, Points]] = [
+    (1, [(3.5, 4.25), (4, 3), (4, 4), (4.5, 1.75), (4.9, 4.5), (5, 4), (5.5, 2.5), (5.5, 3.5)]),
+    (-1, [(0.5, 1.5), (1, 2.5), (1.25, 0.5), (1.5, 1.5), (2, 2), (2.5, 0.75)]),
+]
+_XOR = _points((-1, [(-1, -1), (1, 1)]), (1, [(-1, 1), (1, -1)]))
+
+GALLERY = {
+    "support": Lesson(
+        "Lesson: only support vectors matter",
+        "Turn on Edit points and drag a point without a ring: nothing changes until it enters "
+        "the margin. Then drag a ringed one.",
+        Generated(size=30),
+        _HARD,
+    ),
+    "outlier": Lesson(
+        "Lesson: one outlier breaks the hard margin",
+        "Row 11 alone squeezes the margin. Drag it further left until no hard margin exists, "
+        "then switch to a soft margin.",
+        _points(
+            (-1, [(0, 0), (1, 1), (0, 2), (1, 3), (-1, 1.5)]),
+            (1, [(4, 0), (5, 1), (4, 2), (4.5, 3), (6, 1.5), (1.5, 2)]),
+        ),
+        _HARD,
+    ),
+    "kernel": Lesson(
+        "Lesson: XOR needs a kernel",
+        "No line separates these classes, and the plot shows the proof. Try the polynomial "
+        "kernel at degree 2, then RBF.",
+        Generated("xor", size=60),
+        _HARD,
+    ),
+    "overfit": Lesson(
+        "Lesson: a large γ overfits",
+        "Nearly every point is a support vector on its own island. Compare the training and "
+        "cross-validated scores on Evaluate, then lower γ to 0.5.",
+        Generated("moons", size=120, spread=2.5),
+        Settings(kernel="rbf", hard=False, C=10.0, gamma=50.0),
+    ),
+    "li-hang": Lesson(
+        "Li Hang: three points",
+        "From Statistical Learning Methods. Work out α by hand, then use Check my answer on "
+        "Theory.",
+        _points((1, [(3, 3), (4, 3)]), (-1, [(1, 1)])),
+        _HARD,
+    ),
+    "haykin": Lesson(
+        "Haykin: XOR",
+        "With K = (1 + x·z)², symmetry gives all four points the same α. See f in the landscape "
+        "view.",
+        _XOR,
+        _QUADRATIC,
+    ),
+    "abu-mostafa": Lesson(
+        "Abu-Mostafa et al.: four points",
+        "From Learning From Data. Delete row 4 and see that nothing else changes.",
+        _points((-1, [(0, 0), (2, 2)]), (1, [(2, 0), (3, 0)])),
+        _HARD,
+    ),
+    "idle": Lesson(
+        "Abu-Mostafa et al.: on the margin with α = 0",
+        "From Learning From Data. Row 2 lies on the margin, yet is no support vector. Drag it "
+        "slightly left to give it work.",
+        _points((-1, [(0, 0), (0, -1)]), (1, [(-2, 0)])),
+        _HARD,
+    ),
+    "one-feature": Lesson(
+        "One feature, quadratic kernel",
+        "No threshold on x separates these classes, but a parabola does. Try degree 1.",
+        _points((1, [(1,), (2,)]), (-1, [(4,), (5,)]), (1, [(6,)])),
+        _QUADRATIC,
+    ),
+    "zaki": Lesson(
+        "Zaki and Meira: hard margin",
+        "From Data Mining and Machine Learning. Five points lie on the margin, so α is not "
+        "unique. Find another optimal α with Check my answer on Theory.",
+        _points(*_ZAKI),
+        _HARD,
+    ),
+    "zaki-soft": Lesson(
+        "Zaki and Meira: soft margin",
+        "From Data Mining and Machine Learning. Four more points violate the margin and sit at "
+        "α = C. Lower C and watch the margin widen.",
+        _points(*_ZAKI, (1, [(4, 2), (2, 3)]), (-1, [(3, 2), (5, 3)])),
+        Settings(hard=False),
+    ),
+}

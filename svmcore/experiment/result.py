@@ -1,0 +1,150 @@
+"""An experiment fitted: a certified model, or the solver's reason for giving none."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from svmcore.data.dataset import Dataset
+from svmcore.data.preprocess import Preprocessor
+from svmcore.errors import FitError, NotSeparableError
+from svmcore.estimator import SVC, train
+from svmcore.experiment.settings import Settings
+from svmcore.kernels import Floats, Ints
+from svmcore.solver import Progress, Solution
+
+ROLES = ("outside the margin", "on the margin", "inside the margin", "misclassified")
+OUTSIDE, ON, INSIDE, MISCLASSIFIED = range(4)
+
+
+@dataclass(frozen=True, eq=False)
+class Attempt:
+    """What every outcome has: the rows, and the space that the solver saw them in."""
+
+    settings: Settings
+    dataset: Dataset
+    preprocessor: Preprocessor
+    X: Floats  # (rows, encoded features)
+
+    @cached_property
+    def columns(self) -> list[str]:
+        """The encoded features' names."""
+        return list(self.preprocessor.get_feature_names_out())
+
+    @property
+    def units(self) -> str:
+        """What distances are measured in."""
+        if self.settings.kernel != "linear":
+            return "feature-space units"
+        return "standardised units" if self.settings.standardise else "the data's units"
+
+    @property
+    def nbytes(self) -> int:
+        """A generous estimate of the memory held: copies of X, and a few vectors a pair."""
+        rows, classes = len(self.X), len(self.dataset.classes)
+        return (classes + 2) * (self.X.nbytes + 64 * rows) + 20_000 * classes**2
+
+    def to_user(self, X: Floats) -> Floats:
+        return X * self.preprocessor.scale_ + self.preprocessor.offset_
+
+    def to_model(self, points: Floats) -> Floats:
+        return (points - self.preprocessor.offset_) / self.preprocessor.scale_
+
+    def row_numbers(self, rows: Ints) -> Ints:
+        """The user's numbers for these rows of the dataset: 1 is the table's first data row."""
+        return np.asarray(self.dataset.rows)[rows] + 1
+
+    def row_names(self, rows: Ints) -> list[str] | None:
+        names = self.dataset.names
+        return None if names is None else [str(name) for name in pd.Series(names).iloc[rows]]
+
+
+@dataclass(frozen=True, eq=False)
+class PairResult:
+    """One two-class problem. Its arrays have an entry for each of `rows`."""
+
+    classes: tuple[str, str]  # −1, then +1
+    codes: tuple[int, int]  # the same, as indexes into the dataset's classes
+    rows: Ints  # into the dataset
+    solution: Solution
+
+    @cached_property
+    def agreement(self) -> Floats:
+        """y·f(x), which is exactly 1 on the margin."""
+        agreement = self.solution.y * self.solution.decision
+        return np.where(np.abs(agreement - 1) <= self.solution.tolerance, 1.0, agreement)
+
+    @property
+    def slack(self) -> Floats:
+        return np.maximum(0.0, 1 - self.agreement)
+
+    @property
+    def distance(self) -> Floats:
+        """f(x)/‖w‖, the signed distance from the boundary; NaN where w = 0 leaves no boundary."""
+        return self.solution.decision / (self.solution.norm or np.nan)
+
+    @cached_property
+    def roles(self) -> Ints:
+        """Indexes into ROLES. As in `predict`, f = 0 counts for the −1 class."""
+        wrong = (self.solution.decision > 0) != (self.solution.y > 0)
+        cases = [wrong, self.agreement < 1, self.agreement == 1]
+        return np.select(cases, [MISCLASSIFIED, INSIDE, ON], OUTSIDE)
+
+
+@dataclass(frozen=True, eq=False)
+class Result(Attempt):
+    model: SVC  # its classes are indexes into the dataset's
+
+    @cached_property
+    def pairs(self) -> list[PairResult]:
+        names = self.dataset.classes
+        return [
+            PairResult(
+                (names[pair.negative], names[pair.positive]),
+                (pair.negative, pair.positive),
+                pair.rows,
+                pair.model.solution_,
+            )
+            for pair in self.model.pairs_
+        ]
+
+    def pair(self, index: int) -> PairResult:
+        return self.pairs[index if index < len(self.pairs) else 0]
+
+    def user_hyperplane(self, pair: PairResult) -> tuple[Floats, float]:
+        """A linear model's w and b for features in the user's units."""
+        assert pair.solution.w is not None
+        w = pair.solution.w / self.preprocessor.scale_
+        return w, float(pair.solution.b - w @ self.preprocessor.offset_)
+
+
+@dataclass(frozen=True, eq=False)
+class Refusal(Attempt):
+    error: FitError
+
+    @property
+    def codes(self) -> tuple[int, int]:
+        """The two classes that could not be solved, as indexes into the dataset's."""
+        negative, positive = self.error.pair or (0, 1)
+        return int(str(negative)), int(str(positive))
+
+    @property
+    def witness(self) -> Floats | None:
+        """One weight a row that proves the overlap, or None if the trouble is precision."""
+        return self.error.weights if isinstance(self.error, NotSeparableError) else None
+
+
+Outcome = Result | Refusal
+
+
+def fit(dataset: Dataset, settings: Settings, progress: Progress | None = None) -> Outcome:
+    preprocessor = Preprocessor(settings.standardise)
+    X = preprocessor.fit_transform(dataset.features)
+    try:
+        model = train(settings.estimator(), X, dataset.y, progress=progress)
+    except FitError as error:
+        # A traceback would keep the solver's working arrays alive in the cache.
+        error.__context__ = error.__cause__ = None
+        return Refusal(settings, dataset, preprocessor, X, error.with_traceback(None))
+    return Result(settings, dataset, preprocessor, X, model)

@@ -1,0 +1,33 @@
+"""An experiment as one JSON file that holds its data too."""
+
+import json
+
+from svmcore.data.limits import MAX_BYTES
+from svmcore.errors import FormatError
+from svmcore.experiment.experiment import Experiment
+from svmcore.experiment.fields import VERSION, check_version, from_fields, to_fields
+
+FORMAT = "margin-lab experiment"
+MAX_SAVED_BYTES = MAX_BYTES * 7 // 5  # the largest file, incompressible, in base64
+
+
+def to_saved(experiment: Experiment) -> bytes:
+    fields = to_fields(experiment, with_data=True)
+    return json.dumps({"format": FORMAT, "version": VERSION, "fields": fields}, indent=2).encode()
+
+
+def from_saved(content: bytes) -> Experiment:
+    """Raises FormatError."""
+    if len(content) > MAX_SAVED_BYTES:
+        raise FormatError(f"It is larger than {MAX_SAVED_BYTES // 2**20} MB.")
+    try:
+        saved = json.loads(content)
+    except (ValueError, RecursionError):
+        raise FormatError("It is damaged or cut off.") from None
+    if not isinstance(saved, dict) or saved.get("format") != FORMAT:
+        raise FormatError("It is not a saved Margin Lab experiment.")
+    check_version(saved.get("version"))
+    fields = saved.get("fields")
+    if not isinstance(fields, dict) or not all(isinstance(v, str) for v in fields.values()):
+        raise FormatError("Part of it is missing or damaged.")
+    return from_fields(fields)

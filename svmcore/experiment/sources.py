@@ -1,0 +1,196 @@
+"""Where an experiment's rows come from."""
+
+import hashlib
+import io
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from svmcore.data.dataset import Dataset
+from svmcore.data.examples import EXAMPLES, load_example
+from svmcore.data.generators import SHAPES, generate
+from svmcore.data.limits import MAX_CLASSES
+from svmcore.data.reading import read_table
+from svmcore.data.table import ReadOptions, Table
+from svmcore.errors import DataError
+from svmcore.experiment.settings import check_ranges
+from svmcore.kernels import Floats, Ints
+
+MAX_POINTS = 300  # as many as still fit in a link, and refit while one is dragged
+MAX_COORDINATE = 1e18
+COLUMNS = ("x₁", "x₂")
+CLASSES = ("−1", "+1")
+LABEL = "class"
+
+
+@dataclass(frozen=True)
+class Generated:
+    shape: str = "blobs"
+    size: int = 100
+    spread: float = 1.0
+    gap: float = 2.5
+    seed: int = 7
+
+    def __post_init__(self) -> None:
+        if self.shape not in SHAPES:
+            raise DataError(f"The shape must be one of {', '.join(SHAPES)}.")
+        check_ranges(size=self.size, spread=self.spread, gap=self.gap, seed=self.seed)
+
+    @property
+    def title(self) -> str:
+        return SHAPES[self.shape]
+
+    @cached_property
+    def dataset(self) -> Dataset:
+        X, y = generate(self.shape, self.size, self.spread, self.gap, self.seed)
+        return _dataset(X, y, COLUMNS, CLASSES, LABEL)
+
+    @cached_property
+    def table(self) -> Table:
+        return _table(self.dataset)
+
+
+@dataclass(frozen=True)
+class Drawn:
+    """Points placed by hand, in one or two features. Of two classes, the second is +1."""
+
+    points: tuple[tuple[float, ...], ...] = ()
+    labels: tuple[int, ...] = ()  # indexes into classes
+    columns: tuple[str, ...] = COLUMNS
+    classes: tuple[str, ...] = CLASSES
+    label: str = LABEL
+    private: bool = False  # they began as an upload, so a link takes them only on request
+
+    title = "Drawn points"
+
+    def __post_init__(self) -> None:
+        if len(self.points) > MAX_POINTS:
+            raise DataError(f"A drawing holds at most {MAX_POINTS} points.")
+        names = [*self.columns, self.label]
+        if len(self.columns) not in (1, 2) or len(set(names)) < len(names):
+            raise DataError("A drawing has one or two features, each with its own name.")
+        if not 2 <= len(set(self.classes)) == len(self.classes) <= MAX_CLASSES:
+            raise DataError(f"A drawing has 2 to {MAX_CLASSES} classes, each with its own name.")
+        known = range(len(self.classes))
+        if len(self.labels) != len(self.points) or any(y not in known for y in self.labels):
+            raise DataError("Every point needs one of the drawing's classes.")
+        if any(len(point) != len(self.columns) for point in self.points):
+            raise DataError("Every point needs a value for each feature.")
+        if not (np.abs(self.X) <= MAX_COORDINATE).all():
+            raise DataError(f"Coordinates must be numbers within ±{MAX_COORDINATE:g}.")
+
+    @property
+    def X(self) -> Floats:
+        return np.array(self.points, dtype=float).reshape(-1, len(self.columns))
+
+    @cached_property
+    def dataset(self) -> Dataset:
+        present, y = np.unique(np.array(self.labels, dtype=np.intp), return_inverse=True)
+        if len(present) < 2:
+            raise DataError("Add at least one point to each of two classes.")
+        classes = tuple(self.classes[index] for index in present)
+        return _dataset(self.X, y, self.columns, classes, self.label)
+
+    @cached_property
+    def table(self) -> Table:
+        return _table(self.dataset)
+
+
+@dataclass(frozen=True)
+class Example:
+    name: str = "iris"
+
+    def __post_init__(self) -> None:
+        if self.name not in EXAMPLES:
+            raise DataError(f"The example must be one of {', '.join(EXAMPLES)}.")
+
+    @property
+    def title(self) -> str:
+        return EXAMPLES[self.name]
+
+    @property
+    def table(self) -> Table:
+        return load_example(self.name)
+
+
+@dataclass(frozen=True)
+class Upload:
+    """A user's file. It compares and prints by its digest, which covers every byte."""
+
+    title: str
+    digest: str
+    options: ReadOptions
+    content: bytes = field(repr=False, compare=False)
+    table: Table = field(repr=False, compare=False)
+
+    @classmethod
+    def read(cls, title: str, content: bytes, options: ReadOptions | None = None) -> "Upload":
+        table = read_table(io.BytesIO(content), options or ReadOptions())
+        return cls(title, digest(content), table.options, content, table)
+
+
+@dataclass(frozen=True)
+class Positions:
+    """Column roles by position, so that a link can hold them without giving away any name."""
+
+    label: int
+    features: tuple[int, ...]
+    identifier: int | None
+    positive: int | None  # among the classes sorted as text
+
+
+@dataclass(frozen=True)
+class Absent:
+    """Data that a link names and does not hold: a file, or (with no digest) drawn points."""
+
+    title: str
+    digest: str = ""
+    options: ReadOptions = field(default_factory=ReadOptions)
+    positions: Positions | None = None
+
+    @property
+    def request(self) -> str:
+        if self.digest:
+            return (
+                f"This link holds settings but no data. Upload the file “{self.title}” in the "
+                "sidebar, and they will be applied to it."
+            )
+        return (
+            "This link holds settings but not its points, which came from an upload or were too "
+            "many. Ask its author for the saved experiment, and upload that in the sidebar."
+        )
+
+    @property
+    def table(self) -> Table:
+        raise DataError(self.request)
+
+
+Source = Generated | Drawn | Example | Upload | Absent
+
+
+def digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def _dataset(
+    X: Floats, y: Ints, columns: tuple[str, ...], classes: tuple[str, ...], label: str
+) -> Dataset:
+    rows = np.arange(len(y))
+    return Dataset(
+        features=pd.DataFrame(X, columns=list(columns)),
+        y=y,
+        classes=classes,
+        rows=rows,
+        lines=rows + 1,
+        names=None,
+        label=label,
+        notes=(),
+    )
+
+
+def _table(dataset: Dataset) -> Table:
+    frame = dataset.features.copy()
+    frame[dataset.label] = np.array(dataset.classes)[dataset.y]
+    return Table.of(frame)

@@ -1,0 +1,212 @@
+"""Two features: regions, boundary and margins as level sets of f in the data's own space."""
+
+from collections.abc import Sequence
+
+import contourpy
+import numpy as np
+from scipy.spatial import ConvexHull
+
+from svmcore.experiment.result import Attempt, PairResult, Refusal, Result
+from svmcore.experiment.sources import Drawn
+from svmcore.kernels import Floats
+from svmcore.plots.points import Scene, class_markers, markers, point_traces, scatter_type
+from svmcore.plots.style import ALERT, INK, MUTED, Figure, Trace, colour, figure, level_style
+from svmcore.plots.window import Window, affordable_steps, mesh
+
+STEPS = 80
+MAX_PINNED = 30  # support vectors that get grid lines of their own
+BLANK = Window((-5.0, -5.0), (5.0, 5.0), (1.0, 1.0))
+
+
+def user_points(attempt: Attempt) -> Floats:
+    return attempt.to_user(attempt.X)
+
+
+def window_of(attempt: Attempt) -> Window:
+    return Window.around(user_points(attempt), attempt.preprocessor.scale_)
+
+
+def plane_scene(
+    result: Result, pair: PairResult, window: Window | None = None, previous: Result | None = None
+) -> Scene:
+    """`previous` is an earlier model, whose boundary stays as a faint line."""
+    window, positions = window or window_of(result), user_points(result)
+    traces: list[Trace] = []
+    if len(result.pairs) > 1:
+        traces += _class_regions(result, window)
+    elif pair.solution.norm == 0:
+        traces += _shade(_field(result, pair, window), -np.inf, np.inf, _winner(pair), 0.12)
+    if pair.solution.norm > 0:
+        field = _field(result, pair, window)
+        if len(result.pairs) == 1:
+            traces += shaded_sides(field, pair.codes)
+        traces += _ghost(previous, pair, window)
+        traces += level_lines(field, scatter_type(len(positions)))
+    points, notes = point_traces(result, positions, pair)
+    traces += points + _normal(result, pair, window)
+    return Scene(figure(traces, **window.axes(result.columns)), positions, notes)
+
+
+def overlap_scene(refusal: Refusal, window: Window | None = None) -> Scene:
+    """The data with no model: the witness and, for the linear kernel, the hulls that overlap."""
+    window, positions = window or window_of(refusal), user_points(refusal)
+    traces, notes = point_traces(refusal, positions, None, refusal.witness)
+    if refusal.witness is not None and refusal.settings.kernel == "linear":
+        y = refusal.dataset.y
+        hulls = [
+            _path([refusal.to_user(_hull(refusal.X[y == code]))], "Convex hull")
+            | {
+                "fill": "toself",
+                "fillcolor": colour(code, 0.14),
+                "line": {"color": colour(code, 0.7), "width": 1.5},
+            }
+            for code in refusal.codes
+        ]
+        shared = refusal.witness @ positions / 2
+        star = {"symbol": "star", "size": 14, "color": ALERT}
+        traces = [*hulls, *traces, markers(shared[None], "In both hulls", star, len(y))]
+    return Scene(figure(traces, **window.axes(refusal.columns)), positions, notes)
+
+
+def canvas_figure(drawing: Drawn, window: Window) -> Figure:
+    """Points that are too few to fit."""
+    labels = np.array(drawing.labels)
+    traces = [
+        class_markers(drawing.X[labels == code], code, name, len(labels))
+        for code, name in enumerate(drawing.classes)
+    ]
+    return figure(traces, showlegend=True, **window.axes(drawing.columns))
+
+
+def contours(lines: list[Floats], values: Floats) -> contourpy.ContourGenerator:
+    """Level sets of values taken at `mesh(lines)`."""
+    x, y = lines
+    z = values.reshape(len(y), len(x))
+    return contourpy.contour_generator(x, y, z, line_type="Separate", fill_type="OuterOffset")
+
+
+def shaded_sides(field: contourpy.ContourGenerator, codes: tuple[int, int]) -> list[Trace]:
+    """Each class's side, paler inside the margin."""
+    negative, positive = codes
+    return [
+        *_shade(field, -np.inf, -1, negative, 0.15),
+        *_shade(field, -1, 0, negative, 0.05),
+        *_shade(field, 0, 1, positive, 0.05),
+        *_shade(field, 1, np.inf, positive, 0.15),
+    ]
+
+
+def level_lines(field: contourpy.ContourGenerator, kind: str = "scatter") -> list[Trace]:
+    names = {0: "Boundary", 1: "Margin", -1: "Margin"}
+    return [
+        _path(field.lines(level), name)
+        | {
+            "type": kind,
+            "line": level_style(level) | ({"dash": "dash"} if level and kind != "scatter" else {}),
+            "meta": level,
+            "legendgroup": name,
+            "legendrank": 1001,
+            "showlegend": level >= 0,
+        }
+        for level, name in names.items()
+    ]
+
+
+def _field(result: Result, pair: PairResult, window: Window) -> contourpy.ContourGenerator:
+    solution = pair.solution
+    if solution.w is not None:  # interpolation is exact for a plane, so the corners are enough
+        lines = [line[[0, -1]] for line in window.outer(2)]
+    else:
+        lines = window.outer(affordable_steps(len(solution.support), 2, STEPS))
+        if len(solution.support) <= MAX_PINNED:
+            # With a grid point on each support vector, the margins pass exactly through them.
+            pins = result.to_user(solution.X[solution.support])
+            lines = [np.union1d(line, pin) for line, pin in zip(lines, pins.T, strict=True)]
+    return contours(lines, solution.decision_function(result.to_model(mesh(lines))))
+
+
+def _ghost(previous: Result | None, pair: PairResult, window: Window) -> list[Trace]:
+    style = {"line": {"color": MUTED, "width": 1.5}, "opacity": 0.6}
+    return [
+        _path(_field(previous, old, window).lines(0), "Previous boundary") | style
+        for old in (previous.pairs if previous else ())
+        if previous and old.classes == pair.classes and old.solution.norm > 0
+    ]
+
+
+def _class_regions(result: Result, window: Window) -> list[Trace]:
+    support = sum(len(pair.solution.support) + 50 for pair in result.pairs)
+    lines = window.outer(affordable_steps(2 * support, 2, STEPS))
+    grid = result.to_model(mesh(lines))
+    predicted = result.model.predict(grid)
+    # A region ends where some pair's f is zero, so the least |f| places its edge between nodes.
+    nearness = np.abs(result.model.pair_decisions(grid)).min(axis=1) + np.finfo(float).tiny
+    return [
+        trace
+        for code in np.unique(predicted).tolist()
+        for trace in _shade(
+            contours(lines, np.where(predicted == code, nearness, -nearness)), 0, np.inf, code, 0.15
+        )
+    ]
+
+
+def _normal(result: Result, pair: PairResult, window: Window) -> list[Trace]:
+    """An arrow along w, from the boundary to the +1 margin."""
+    w, solution = pair.solution.w, pair.solution
+    if w is None or solution.norm == 0:
+        return []
+    corners = result.to_model(np.array([window.low, window.high]))
+    if not 0.03 < solution.margin / np.linalg.norm(corners[1] - corners[0]) < 0.4:
+        return []
+    centre, step = corners.mean(axis=0), w / solution.norm**2
+    foot = centre - solution.decision_function(centre[None])[0] * step
+    head = {"symbol": "arrow", "angleref": "previous", "size": [0, 10], "color": INK, "opacity": 1}
+    return [
+        _path([result.to_user(np.array([foot, foot + step]))], "w")
+        | {
+            "mode": "lines+markers+text",
+            "line": {"color": INK, "width": 1.2},
+            "marker": head | {"line": {"width": 0}},
+            "text": ["", "<i>w</i>"],
+            "textposition": "top center",
+        }
+    ]
+
+
+def _winner(pair: PairResult) -> int:
+    return pair.codes[int(pair.solution.b > 0)]
+
+
+def _shade(
+    field: contourpy.ContourGenerator, low: float, high: float, code: int, opacity: float
+) -> list[Trace]:
+    polygons, offsets = field.filled(low, high)[:2]
+    rings = [
+        ring
+        for polygon, starts in zip(polygons, offsets, strict=True)
+        for ring in np.split(np.asarray(polygon), np.asarray(starts)[1:-1])
+    ]
+    style = {"fill": "toself", "fillcolor": colour(code, opacity), "line": {"width": 0}}
+    return [_path(rings, "Region") | style]
+
+
+def _path(pieces: Sequence[object], name: str) -> Trace:
+    """One trace through several pieces, each an array (points, 2), with gaps between them."""
+    gap = np.full((1, 2), np.nan)
+    x, y = np.vstack([gap, *(part for piece in pieces for part in (np.asarray(piece), gap))]).T
+    return {
+        "type": "scatter",
+        "mode": "lines",
+        "name": name,
+        "x": x[1:-1],
+        "y": y[1:-1],
+        "hoverinfo": "skip",
+        "showlegend": False,
+    }
+
+
+def _hull(X: Floats) -> Floats:
+    """The hull's corners, closed. Joggling lets Qhull take points that lie on one line."""
+    X = np.unique(X, axis=0)
+    corners = X if len(X) < 3 else X[ConvexHull(X - X[0], qhull_options="QJ").vertices]
+    return np.vstack([corners, corners[:1]])

@@ -1,0 +1,137 @@
+"""The rows as markers: by class, with support vectors ringed and violators crossed."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from svmcore.experiment.result import INSIDE, Attempt, PairResult
+from svmcore.kernels import Floats, Ints
+from svmcore.plots.style import ALERT, INK, PAPER, Figure, Trace, colour, escape, symbol
+
+MAX_DRAWN = 20_000  # WebGL redraws this many in about a fifth of a second
+MAX_SVG = 1_000
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """A figure of the rows, and where each of the dataset's rows is in it (NaN if left out)."""
+
+    figure: Figure
+    positions: Floats  # (rows, 2 or 3)
+    notes: tuple[str, ...] = ()
+
+    def marking(self, row: int | None) -> Figure:
+        """The figure with one row picked out."""
+        if row is None:
+            return self.figure
+        style = {"symbol": "square-open", "size": 30, "color": ALERT, "line": {"width": 3}}
+        mark = markers(self.positions[[row]], "Selected row", style, len(self.positions))
+        return {**self.figure, "data": [*self.figure["data"], mark | {"showlegend": False}]}
+
+
+def scatter_type(rows: int) -> str:
+    return "scatter" if rows <= MAX_SVG else "scattergl"
+
+
+def markers(positions: Floats, name: str, style: Trace, crowd: int) -> Trace:
+    """A trace of bare markers, in a figure of `crowd` rows."""
+    spatial = positions.shape[1] == 3
+    if spatial:  # 3-D markers are drawn about twice as large
+        style = {**style, "size": style["size"] / 2}
+    return {
+        "type": "scatter3d" if spatial else scatter_type(crowd),
+        "mode": "markers",
+        "name": name,
+        "marker": style,
+        "hoverinfo": "skip",
+        **dict(zip("xyz", positions.T, strict=False)),
+    }
+
+
+def class_markers(positions: Floats, code: int, name: str, crowd: int) -> Trace:
+    shape = symbol(code)
+    if positions.shape[1] == 3:
+        shape = ("square", "circle", "diamond", "cross", "x")[code % 5]
+    style = {
+        "symbol": shape,
+        "size": _size(crowd) * (0.88 if shape == "square" else 1),
+        "color": colour(code),
+        "opacity": 1 if crowd <= MAX_SVG else 0.7,
+        "line": {"color": PAPER, "width": 0.6 if crowd <= MAX_SVG else 0},
+    }
+    return markers(positions, escape(name), style, crowd) | {"showlegend": True}
+
+
+def point_traces(
+    attempt: Attempt, positions: Floats, pair: PairResult | None, weights: Floats | None = None
+) -> tuple[list[Trace], tuple[str, ...]]:
+    """Traces for the rows that have a position, and a note if they had to be thinned.
+
+    Rings show the pair's α or, where there is no model, the weights of a witness.
+    """
+    y, total = attempt.dataset.y, len(positions)
+    f, violates = np.full(total, np.nan), np.zeros(total, dtype=bool)
+    alpha = np.zeros(total) if weights is None else weights
+    if pair is not None:
+        alpha[pair.rows], f[pair.rows] = pair.solution.alpha, pair.solution.decision
+        violates[pair.rows] = pair.roles >= INSIDE
+    placed = np.flatnonzero(~np.isnan(positions[:, 0]))
+    drawn = _thin(placed, alpha)
+
+    traces = []
+    for code in np.unique(y[drawn]).tolist():
+        rows, name = drawn[y[drawn] == code], attempt.dataset.classes[code]
+        hover = "<b>Row %{customdata[0]:d}</b>" + (
+            "" if attempt.dataset.names is None else " · %{text}"
+        )
+        hover += f"<br>Class {escape(name)}"
+        if pair is not None and code in pair.codes:
+            hover += "<br>α = %{customdata[1]:.4~g}<br>f(x) = %{customdata[2]:.4~g}"
+            sign = "+1" if code == pair.codes[1] else "−1"
+            name = name if name == sign else f"{name[:24]} ({sign})"
+        elif weights is not None:
+            hover += "<br>weight in the proof = %{customdata[1]:.4~g}"
+        values = np.column_stack([attempt.row_numbers(rows), alpha[rows], f[rows]])
+        traces.append(
+            class_markers(positions[rows], code, name, total)
+            | {
+                "hoverinfo": "all",
+                "hovertemplate": hover + "<extra></extra>",
+                "customdata": values.astype(np.float32),
+                "text": [escape(text) for text in attempt.row_names(rows) or ()],
+            }
+        )
+
+    ringed, crossed = drawn[alpha[drawn] > 0], drawn[violates[drawn]]
+    size, few = _size(total), len(ringed) <= 100
+    if len(ringed):
+        # A ring's area grows with α.
+        sizes = size * (1.45 + (1.25 if few else 0.5) * np.sqrt(alpha[ringed] / alpha.max()))
+        style = {
+            "symbol": "circle-open",
+            "size": sizes.astype(np.float32),
+            "color": INK if pair else ALERT,
+            "opacity": 0.9 if few else 0.35,
+            "line": {"width": 1.6 if few else 0.7},
+        }
+        name = "Support vector" if pair else "Proof of overlap"
+        traces.append(markers(positions[ringed], name, style, total))
+    if len(crossed):
+        cross = "x" if positions.shape[1] == 3 or total > MAX_SVG else "x-thin-open"
+        style = {"symbol": cross, "size": 0.6 * size, "color": INK, "line": {"width": 1.2 * few}}
+        if cross != "x":
+            style["line"] = {"width": 1.2}
+        traces.append(markers(positions[crossed], "Violator", style, total))
+    note = f"Drawing {len(drawn):,} of {len(placed):,} rows, support vectors first."
+    return traces, (note,) if len(drawn) < len(placed) else ()
+
+
+def _size(crowd: int) -> float:
+    return float(np.interp(np.log10(max(crowd, 1)), [1, 2, 3, 4], [12, 9, 6, 3.5]))
+
+
+def _thin(rows: Ints, alpha: Floats) -> Ints:
+    if len(rows) <= MAX_DRAWN:
+        return rows
+    shuffled = np.random.RandomState(0).permutation(rows)
+    return np.sort(shuffled[np.argsort(alpha[shuffled] == 0, kind="stable")[:MAX_DRAWN]])

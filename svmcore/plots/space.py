@@ -1,0 +1,114 @@
+"""Three dimensions: f as a landscape over two features, and the boundary among three."""
+
+from typing import Any
+
+import numpy as np
+
+from svmcore.experiment.result import PairResult, Result
+from svmcore.kernels import Floats
+from svmcore.plots.plane import contours, user_points
+from svmcore.plots.points import Scene, point_traces
+from svmcore.plots.style import GRID, INK, MUTED, Trace, colour, escape, figure
+from svmcore.plots.window import Window, affordable_steps, mesh
+
+
+def landscape_scene(result: Result, pair: PairResult) -> Scene:
+    """f over the plane, cut at −1, 0 and +1."""
+    points = user_points(result)
+    lines, f = _sample(result, pair, points, 60)
+    reach = float(max(np.abs(f).max(), 1))
+    surface = {
+        "type": "surface",
+        "x": lines[0],
+        "y": lines[1],
+        "z": f.reshape(len(lines[1]), -1).astype(np.float32),
+        "colorscale": [[0, colour(pair.codes[0])], [0.5, "#d9dce1"], [1, colour(pair.codes[1])]],
+        "cmin": -reach,
+        "cmax": reach,
+        "opacity": 0.7,
+        "showscale": False,
+        "hoverinfo": "skip",
+        "contours": {name: {"highlight": False} for name in "xyz"},
+    }
+    field = contours(lines, f)
+    cuts = [
+        _cut(np.asarray(piece), level)
+        for level in ((-1, 0, 1) if pair.solution.norm else ())
+        for piece in field.lines(level)
+    ]
+    positions = np.full((len(points), 3), np.nan)
+    positions[pair.rows] = np.column_stack([points[pair.rows], pair.solution.decision])
+    extents = _extents(result, lines)
+    return _scene(result, pair, [surface, *cuts], positions, [*extents, 0.6], "f(x)")
+
+
+def surface_scene(result: Result, pair: PairResult) -> Scene:
+    """The boundary as a surface, with a fainter one for each margin."""
+    points = user_points(result)
+    lines, f = _sample(result, pair, points, 26)
+    x, y, z = mesh(lines).T
+    looks = {0: (MUTED, 0.55), -1: (colour(pair.codes[0]), 0.16), 1: (colour(pair.codes[1]), 0.16)}
+    surfaces = [
+        {
+            "type": "isosurface",
+            "name": f"f = {level}",
+            **{"x": x, "y": y, "z": z, "value": f.astype(np.float32)},
+            # plotly.js draws nothing for an empty interval.
+            **{"isomin": level, "isomax": level + 1e-6, "surface": {"count": 1}},
+            "colorscale": [[0, tint], [1, tint]],
+            "opacity": opacity,
+            "caps": {name: {"show": False} for name in "xyz"},
+            "showscale": False,
+            "hoverinfo": "skip",
+        }
+        for level, (tint, opacity) in looks.items()
+        if pair.solution.norm and f.min() < level < f.max()
+    ]
+    positions = np.full_like(points, np.nan)
+    positions[pair.rows] = points[pair.rows]
+    return _scene(result, pair, surfaces, positions, _extents(result, lines))
+
+
+def _sample(
+    result: Result, pair: PairResult, points: Floats, most: int
+) -> tuple[list[Floats], Floats]:
+    steps = affordable_steps(len(pair.solution.support), points.shape[1], most)
+    lines = Window.around(points[pair.rows], result.preprocessor.scale_).inner(steps)
+    return lines, pair.solution.decision_function(result.to_model(mesh(lines)))
+
+
+def _extents(result: Result, lines: list[Floats]) -> list[float]:
+    """Relative side lengths that give a model unit one length on every axis."""
+    extents = np.array([line[-1] - line[0] for line in lines]) / result.preprocessor.scale_
+    return (extents / extents.max()).tolist()
+
+
+def _cut(piece: Floats, level: int) -> Trace:
+    return {
+        "type": "scatter3d",
+        "mode": "lines",
+        **{"x": piece[:, 0], "y": piece[:, 1], "z": np.full(len(piece), float(level))},
+        "line": {"color": INK, "width": 2.5 if level else 6},
+        "hoverinfo": "skip",
+        "showlegend": False,
+    }
+
+
+def _scene(
+    result: Result,
+    pair: PairResult,
+    surfaces: list[Trace],
+    positions: Floats,
+    extents: list[float],
+    *more_titles: str,
+) -> Scene:
+    traces, notes = point_traces(result, positions, pair)
+    titles = [*map(escape, result.columns), *more_titles]
+    scene: dict[str, Any] = {
+        f"{name}axis": {"title": {"text": title}, "gridcolor": GRID, "showspikes": False}
+        for name, title in zip("xyz", titles, strict=True)
+    }
+    scene["aspectratio"] = dict(zip("xyz", extents, strict=True))
+    scene["camera"] = {"eye": {"x": -0.8, "y": -1.35, "z": 0.7}, "center": {"z": -0.12}}
+    layout = {"scene": scene, "margin": {"l": 0, "r": 0, "t": 32, "b": 0}, "uirevision": "space"}
+    return Scene(figure(surfaces + traces, **layout), positions, notes)

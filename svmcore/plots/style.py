@@ -1,0 +1,122 @@
+"""What all figures share: colours, layout, escaping and serialisation.
+
+A figure is the plain dict that plotly.js takes. `plotly.graph_objects.Figure(figure)` accepts it
+too, but building one costs more than solving a small SVM.
+"""
+
+import base64
+import json
+from typing import Any
+
+import numpy as np
+
+Figure = dict[str, Any]
+Trace = dict[str, Any]
+
+# The browser fills these in from the theme, so that a figure suits light and dark alike.
+INK = "var(--st-text-color)"
+PAPER = "var(--st-background-color)"
+FONT = "var(--st-font)"
+MUTED = "#8a909c"
+GRID = "rgba(138,144,156,0.16)"
+ALERT = "#e0457b"
+
+# After Okabe and Ito's colour-blind-safe palette. The two lengths share no factor, so every one
+# of 56 classes would get its own pairing.
+COLOURS = ("#e07b00", "#2585d0", "#009e73", "#cc79a7", "#b5a300", "#56b4e9", "#9a6a4f")
+SYMBOLS = (
+    "square",
+    "circle",
+    "triangle-up",
+    "diamond",
+    "triangle-down",
+    "pentagon",
+    "cross",
+    "hourglass",
+)
+
+_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "%": "&#37;", "$": "&#36;"})
+
+
+def escape(text: object, limit: int = 40) -> str:
+    """The user's text, shortened and with Plotly's tags, templates and TeX disarmed."""
+    text = str(text)
+    return (text if len(text) <= limit else text[: limit - 1] + "…").translate(_ENTITIES)
+
+
+def colour(code: int, opacity: float = 1.0) -> str:
+    red, green, blue = bytes.fromhex(COLOURS[code % len(COLOURS)][1:])
+    return f"rgba({red},{green},{blue},{opacity})"
+
+
+def symbol(code: int) -> str:
+    return SYMBOLS[code % len(SYMBOLS)]
+
+
+def axis(title: str, **options: Any) -> dict[str, Any]:
+    """`title` must already be escaped."""
+    return {
+        "title": {"text": title, "standoff": 8},
+        "gridcolor": GRID,
+        "zeroline": False,
+        "automargin": True,
+        "exponentformat": "e",
+        **options,
+    }
+
+
+def figure(traces: list[Trace], **layout: Any) -> Figure:
+    return {
+        "data": traces,
+        "layout": {
+            "font": {"color": INK, "family": FONT, "size": 13},
+            "paper_bgcolor": "rgba(0,0,0,0)",
+            "plot_bgcolor": "rgba(0,0,0,0)",
+            "margin": {"l": 56, "r": 8, "t": 32, "b": 44},
+            "legend": {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom"},
+            "hovermode": "closest",
+            "hoverlabel": {"bgcolor": PAPER, "bordercolor": MUTED, "font": {"color": INK}},
+            "modebar": {
+                "orientation": "v",
+                "bgcolor": "rgba(0,0,0,0)",
+                "color": MUTED,
+                "activecolor": INK,
+            },
+            **layout,
+        },
+    }
+
+
+def level_style(level: int) -> dict[str, Any]:
+    """The line for f = level: solid for the boundary, dashed for the margins."""
+    return {"color": INK, "width": 1.2, "dash": "6px,5px"} if level else {"color": INK, "width": 2}
+
+
+def rules(across: str, unit: float = 1.0) -> list[dict[str, Any]]:
+    """Layout shapes: straight lines at −unit, 0 and +unit of the axis `across` ("x" or "y")."""
+    along = "y" if across == "x" else "x"
+    return [
+        {
+            "type": "line",
+            "line": level_style(level),
+            f"{across}0": level * unit,
+            f"{across}1": level * unit,
+            f"{along}ref": "paper",
+            f"{along}0": 0,
+            f"{along}1": 1,
+        }
+        for level in (-1, 0, 1)
+    ]
+
+
+def to_json(figure: Figure) -> str:
+    return json.dumps(figure, default=_typed_array, separators=(",", ":"), ensure_ascii=False)
+
+
+def _typed_array(value: Any) -> Any:
+    """NumPy arrays travel as plotly.js's base64 typed arrays."""
+    if value.ndim == 0 or value.size == 0 or value.dtype.kind not in "fiu":
+        return value.tolist()
+    dtype = "f4" if value.dtype == np.float32 else "f8"
+    data = base64.b64encode(value.astype(f"<{dtype}").tobytes()).decode()
+    return {"dtype": dtype, "bdata": data, "shape": ",".join(map(str, value.shape))}

@@ -1,0 +1,43 @@
+"""A table as it was understood: its first rows, and the part that each column plays."""
+
+import pandas as pd
+
+from svmcore.data.roles import Roles, left_out
+from svmcore.data.table import Table, is_numeric
+from svmcore.experiment.experiment import Experiment
+from svmcore.reports.spreadsheet import beside
+
+PREVIEW_ROWS = 1000
+PREVIEW_COLUMNS = 100
+
+
+def preview(table: Table) -> pd.DataFrame:
+    rows = table.frame.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS]
+    place = "Row" if table.format == "frame" else "Line"
+    return beside(pd.DataFrame({place: table.lines[:PREVIEW_ROWS]}), rows)
+
+
+def column_table(experiment: Experiment) -> pd.DataFrame:
+    table = experiment.source.table
+    frame = table.frame
+    roles = experiment.roles or Roles(frame.columns[-1], tuple(frame.columns[:-1]))
+    reasons, features = left_out(table, roles.label), set(roles.features)
+
+    def use(name: str) -> str:
+        if name == roles.label:
+            return "Label"
+        if name in features:
+            return "Feature" if is_numeric(frame[name]) else "Feature, one-hot encoded"
+        if name == roles.identifier:
+            return "Left out: identifier; it names the rows"
+        return f"Left out: {reasons.get(name, 'not chosen')}"
+
+    return pd.DataFrame(
+        {
+            "Column": frame.columns,
+            "Use": [use(name) for name in frame],
+            "Type": ["Number" if is_numeric(column) else "Text" for _, column in frame.items()],
+            "Values": frame.nunique().to_numpy(),
+            "Gaps": frame.isna().sum().to_numpy(),
+        }
+    )

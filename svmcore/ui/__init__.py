@@ -1,0 +1,1 @@
+"""The parts of the Streamlit interface that the pages are built from."""

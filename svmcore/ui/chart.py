@@ -1,0 +1,56 @@
+"""The plot component. Unlike `st.plotly_chart`, it keeps zoom and reports drags."""
+
+from collections.abc import Callable
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+from streamlit.components.v1 import declare_component
+
+from svmcore.plots.style import Figure, to_json
+
+_PLOTLY = Path(str(getattr(find_spec("plotly"), "origin", ""))).with_name("package_data")
+
+_COMPONENT = st.components.v2.component(
+    "margin_lab_chart",
+    html="""
+    <div class="margin-lab">
+        <div class="plot" role="figure"></div><div class="dot"></div>
+    </div>
+    """,
+    css="""
+    .margin-lab { position: relative; }
+    .margin-lab .editing { touch-action: none; }
+    .margin-lab .editing .nsewdrag { cursor: crosshair !important; }
+    .margin-lab .editing[data-over="true"] .nsewdrag { cursor: grab !important; }
+    .margin-lab .dot {
+        display: none; position: absolute; left: -11px; top: -11px; width: 22px; height: 22px;
+        border-radius: 50%; background: var(--st-primary-color); opacity: 0.45;
+        pointer-events: none;
+    }
+    """,
+    js=Path(__file__).with_suffix(".js").read_text(encoding="utf-8"),
+    isolate_styles=False,
+)
+
+
+def show_chart(
+    figure: Figure,
+    key: str,
+    alt: str,
+    height: int = 380,
+    edit: dict[str, Any] | None = None,
+    on_edit: Callable[[], None] = lambda: None,
+) -> None:
+    """`alt` describes the figure to a screen reader."""
+    # Declaring a folder makes Streamlit serve it, so plotly.js needs no CDN.
+    assets = declare_component("plotly", path=_PLOTLY)
+    data = {
+        "figure": to_json(figure),
+        "plotly": f"component/{assets.name}/plotly.min.js",
+        "height": height,
+        "alt": alt,
+        "edit": edit,
+    }
+    _COMPONENT(key=key, data=data, height=height, on_edit_change=on_edit)

@@ -1,0 +1,194 @@
+"""Editing points: the tools, the table, and the memory behind undo and the faint old boundary."""
+
+import secrets
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from svmcore.data.dataset import Dataset
+from svmcore.errors import DataError
+from svmcore.experiment.editing import drawing_of, with_drawing
+from svmcore.experiment.experiment import Experiment
+from svmcore.experiment.result import Attempt, Result
+from svmcore.experiment.sources import Drawn
+from svmcore.plots.plane import BLANK, window_of
+from svmcore.plots.window import Window
+from svmcore.ui import fitted, state, work
+from svmcore.ui.text import literal
+
+UNDO_STEPS = 100
+
+
+@dataclass
+class Canvas:
+    """What lasts from one edit to the next. Other data gets a new canvas."""
+
+    data_key: str
+    name: str = field(default_factory=secrets.token_hex)
+    history: list[Experiment] = field(default_factory=list)
+    window: Window | None = None
+    standardised: bool = False  # what the window's scale was taken under
+    previous: Result | None = None
+    client: float = 0.0  # the browser's plot, its last step taken, and that step's gesture
+    ack: int = 0
+    gesture: int = 0
+    unsettled: bool = False  # a gesture has ended, and only the plot has seen it
+
+    def frame(self, attempt: Attempt | None, editing: bool) -> Window:
+        """The plot's window, which holds still while points are edited."""
+        if attempt is None:
+            points = drawing()
+            self.window = self.window or (BLANK.including(points.X) if points else BLANK)
+            return self.window
+        fresh, standardised = window_of(attempt), attempt.settings.standardise
+        if self.window is None:
+            self.window = fresh
+        elif not editing or standardised != self.standardised:
+            self.window = replace(self.window, scale=fresh.scale)
+        self.standardised = standardised
+        return self.window
+
+    def ghost(self) -> Result | None:
+        same = self.previous and self.previous.settings == state.current().settings
+        return self.previous if same else None
+
+    def put(self, experiment: Experiment, undoable: bool = True) -> None:
+        if undoable:
+            self.history = [*self.history, state.current()][-UNDO_STEPS:]
+            self._keep_boundary()
+        self.data_key = experiment.data_key
+        state.adopt(experiment)
+
+    def undo(self) -> None:
+        if self.history:
+            self._keep_boundary()
+            earlier, now = self.history.pop(), state.current()
+            self.put(replace(now, source=earlier.source, roles=earlier.roles), undoable=False)
+
+    def _keep_boundary(self) -> None:
+        found = work.recall("fit", state.current().key)
+        if isinstance(found, Result):
+            self.previous = found
+
+
+def canvas() -> Canvas:
+    found: Canvas | None = st.session_state.get("canvas")
+    if found is None or found.data_key != state.current().data_key:
+        found = st.session_state["canvas"] = Canvas(state.current().data_key)
+    return found
+
+
+def drawing() -> Drawn | None:
+    """The current rows as points, if they can be edited."""
+    dataset = fitted.dataset_or_reason()
+    return drawing_of(state.current(), dataset if isinstance(dataset, Dataset) else None)
+
+
+def tools(points: Drawn) -> int | str:
+    """Draw the toolbar. Returns what a click does: the class to add, "flip" or "delete"."""
+    titles: dict[int | str, str] = {
+        code: f"Add {literal(name[:20])}" for code, name in enumerate(points.classes)
+    }
+    titles |= {"flip": "Flip", "delete": "Delete"}
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        tool = len(points.columns) == 2 and st.segmented_control(
+            "A click on the plot",
+            list(titles),
+            default=1,
+            required=True,
+            format_func=titles.__getitem__,
+            key=f"tool {len(titles)}",
+            label_visibility="collapsed",
+            size="small",
+        )
+        small: dict[str, Any] = {"size": "small"}
+        undone = not canvas().history
+        st.button("Undo", icon=":material/undo:", on_click=_undo, disabled=undone, **small)
+        st.button("Clear", on_click=_clear, disabled=not points.points, **small)
+    return tool or 0
+
+
+def edit_data(points: Drawn, tool: int | str) -> dict[str, Any]:
+    """What the plot component needs in order to edit."""
+    board = canvas()
+    return {
+        "points": points.points,
+        "labels": points.labels,
+        "classes": len(points.classes),
+        "tool": tool,
+        "base": board.name,
+        "client": board.client,
+        "ack": board.ack,
+    }
+
+
+def take_edit(chart_key: str) -> None:
+    """Apply the plot's steps that have not been applied yet."""
+    edit, board = st.session_state[chart_key].get("edit"), canvas()
+    if not edit or edit["base"] != board.name:
+        return
+    if edit["client"] != board.client:
+        board.client, board.ack, board.gesture = edit["client"], 0, 0
+    for step in edit["steps"]:
+        if step["sequence"] > board.ack:
+            _replace(step["points"], step["labels"], undoable=step["gesture"] != board.gesture)
+            board.ack, board.gesture = step["sequence"], step["gesture"]
+            board.unsettled = step["done"]
+
+
+def points_table(points: Drawn) -> None:
+    """Exact coordinates, and the way to edit by keyboard."""
+    frame = pd.DataFrame(points.X, columns=[f"x{index}" for index in range(len(points.columns))])
+    frame["class"] = pd.Series([points.classes[code] for code in points.labels], dtype="str")
+    config: dict[str, Any] = {
+        key: st.column_config.NumberColumn(name, required=True, format="plain")
+        for key, name in zip(frame.columns, points.columns, strict=False)
+    }
+    config["class"] = st.column_config.SelectboxColumn(
+        points.label, options=points.classes, required=True, default=points.classes[1]
+    )
+    # The editor keeps its changes against the table it was given, so that table stays put for as
+    # long as the changes are its own. That way the cursor stays where the user left it.
+    board = canvas()
+    own, base, key = st.session_state.get("points table", (None, frame, ""))
+    if own != board.data_key or key not in st.session_state:
+        base, key = frame, f"points {secrets.token_hex()}"
+    st.session_state["points table"] = board.data_key, base, key
+    edited = st.data_editor(
+        base, key=key, num_rows="dynamic", hide_index=True, column_config=config
+    )
+    edited = edited.dropna().reset_index(drop=True)
+    if edited.to_numpy().tolist() != frame.to_numpy().tolist():
+        labels = [points.classes.index(name) for name in edited.pop("class")]
+        if _replace(edited.to_numpy(dtype=float).tolist(), labels):
+            st.session_state["points table"] = board.data_key, base, key
+            if board.window and len(points.columns) == 2:
+                board.window = board.window.including(edited.to_numpy(dtype=float))
+        else:
+            del st.session_state["points table"]
+        st.rerun()
+
+
+def _clear() -> None:
+    _replace([], [])
+
+
+def _undo() -> None:
+    canvas().undo()
+
+
+def _replace(points: list[list[float]], labels: list[int], undoable: bool = True) -> bool:
+    """Put these points in the drawing's place, or say why not."""
+    before = drawing()
+    if before is None:
+        return False
+    try:
+        rows = tuple(tuple(map(float, point)) for point in points)
+        after = replace(before, points=rows, labels=tuple(labels))
+    except DataError as error:
+        state.notify(str(error))
+        return False
+    canvas().put(with_drawing(state.current(), after), undoable)
+    return True

@@ -1,0 +1,117 @@
+"""The current experiment's dataset and model, and what to show when there is none."""
+
+from itertools import combinations
+from typing import Any
+
+import streamlit as st
+
+from svmcore.data.dataset import Dataset
+from svmcore.errors import DataError
+from svmcore.experiment.result import Outcome, PairResult, Refusal, Result, fit
+from svmcore.experiment.sources import Absent, Drawn
+from svmcore.reports.verdict import clashes, refusal_text
+from svmcore.ui import state, work
+from svmcore.ui.controls import bound
+from svmcore.ui.text import literal
+
+
+def dataset_or_reason() -> Dataset | str:
+    experiment = state.current()
+
+    def make() -> Dataset | str:
+        try:
+            return experiment.dataset()
+        except DataError as error:
+            return str(error)
+
+    return work.remember("dataset", experiment.data_key, make)
+
+
+def dataset() -> Dataset:
+    """The dataset, or a message and the end of the page."""
+    found = dataset_or_reason()
+    if isinstance(found, str):
+        if isinstance(state.current().source, Absent | Drawn):
+            st.info(literal(found), icon=":material/info:")
+        else:
+            st.error(literal(found), icon=":material/error:")
+        st.stop()
+    return found
+
+
+def outcome() -> Outcome:
+    """The model or the solver's refusal. Ends the page if there is no data, or on a cancel."""
+    experiment, rows = state.current(), dataset()
+    found = work.compute(
+        "fit",
+        experiment.key,
+        lambda report: fit(rows, experiment.settings, work.solver_progress(report)),
+        "Solving",
+        work.is_heavy(*rows.features.shape),
+    )
+    if found is None:
+        st.stop()
+    return found
+
+
+def quick_outcome() -> Outcome | None:
+    """The outcome for points in mid-drag. Those that pass are not worth a place in the cache."""
+    experiment, rows = state.current(), dataset_or_reason()
+    if isinstance(rows, str):
+        return None
+    return work.remember("fit", experiment.key, lambda: fit(rows, experiment.settings))
+
+
+def result() -> Result:
+    """The model, or the reason there is none with its remedies, and the end of the page."""
+    found = outcome()
+    if isinstance(found, Refusal):
+        headline, reason = refusal_text(found)
+        st.warning(literal(reason), title=literal(headline), icon=":material/block:")
+        offer_remedies(found)
+        st.stop()
+    return found
+
+
+def offer_remedies(found: Outcome) -> None:
+    """Buttons for the changes that may turn a refusal, or a model with w = 0, into a boundary."""
+    settings = found.settings
+    offers: dict[str, dict[str, object]] = {}
+    if settings.hard:
+        offers["Use a soft margin"] = {"hard": False}
+    if isinstance(found, Refusal) and found.witness is None:
+        if not settings.standardise:
+            offers["Standardise"] = {"standardise": True}
+        if not settings.hard and settings.C > 1:
+            offers["Use C = 1"] = {"C": 1.0}
+    if settings.kernel != "rbf" and not (isinstance(found, Refusal) and clashes(found)):
+        offers["Use the RBF kernel"] = {"kernel": "rbf"}
+    if isinstance(found, Result) and not settings.balanced:
+        offers["Balance the classes"] = {"balanced": True}
+    with st.container(horizontal=True):
+        for place, (label, changes) in enumerate(offers.items()):
+            if st.button(label, type="secondary" if place else "primary"):
+                state.change_settings(**changes)
+                st.rerun()
+
+
+def choose_pair(found: Result, **options: Any) -> PairResult:
+    """With more than two classes, a control for the pair that all pages show."""
+    view = state.current().view
+    if len(found.pairs) > 1:
+        titles = [
+            f"{first} against {second}" for first, second in combinations(found.dataset.classes, 2)
+        ]
+        bound(
+            st.selectbox,
+            "Pair of classes",
+            "pair",
+            view.pair if view.pair < len(titles) else 0,
+            lambda pair: state.change_view(pair=pair),
+            options=range(len(titles)),
+            format_func=titles.__getitem__,
+            help="Each pair of classes has its own SVM, and the pairs vote.",
+            width=300,
+            **options,
+        )
+    return found.pair(view.pair)

@@ -1,0 +1,133 @@
+"""The Margin page's plot with its verdict and facts: the part that reruns alone during a drag."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from svmcore.experiment.result import Outcome, Refusal, Result
+from svmcore.experiment.sources import Drawn
+from svmcore.plots.plane import canvas_figure
+from svmcore.plots.views import TITLES, plots_for, scene_of, shown_plot
+from svmcore.reports.verdict import caveats, model_facts, refusal_text, verdict
+from svmcore.ui import editor, fitted, state, work
+from svmcore.ui.chart import show_chart
+from svmcore.ui.controls import bound, choice
+from svmcore.ui.text import literal, show_facts
+
+HEIGHT = 440
+CHART = "margin_plot"
+MAX_NOTES = 3  # the Data page has them all
+
+
+def view_controls(found: Outcome | None) -> int | str | None:
+    """The choice of picture and the editing tools. Returns the tool, or None if not editing."""
+    view, points = state.current().view, editor.drawing()
+    plots = plots_for(found.X.shape[1]) if isinstance(found, Result) else ()
+    editing = points is not None and st.session_state.get("editing", found is None)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if points is not None:
+            help = "Click to add, flip or delete a point, and drag to move one."
+            bound(st.toggle, "Edit points", "edit", editing, _toggle_editing, help=help)
+        if points is not None and editing:
+            return editor.tools(points)
+        if found is not None and len(plots) > 1:
+            choice(
+                "View",
+                "plot",
+                shown_plot(found.X.shape[1], view),
+                {plot: TITLES[plot] for plot in plots},
+                lambda plot: state.change_view(plot=plot),
+                label_visibility="collapsed",
+                size="small",
+            )
+        if isinstance(found, Result):
+            fitted.choose_pair(found, label_visibility="collapsed")
+            if shown_plot(found.X.shape[1], view) == "margin":
+                _choose_height(found.columns)
+    return None
+
+
+def _choose_height(columns: list[str]) -> None:
+    up = state.current().view.up
+    titles = ["Up: the leading direction", *(f"Up: {name}" for name in columns)]
+    bound(
+        st.selectbox,
+        "Vertical axis",
+        "up",
+        0 if up is None or up >= len(columns) else up + 1,
+        lambda place: state.change_view(up=place - 1 if place else None),
+        options=range(len(titles)),
+        format_func=titles.__getitem__,
+        label_visibility="collapsed",
+        width=260,
+    )
+
+
+@st.fragment
+def stage(found: Outcome | None, key: str, tool: int | str | None, selected: int | None) -> None:
+    """`found` is the outcome of the experiment `key`; a drag since then is fitted here."""
+    board, experiment = editor.canvas(), state.current()
+    if experiment.key != key:
+        if board.unsettled:
+            st.rerun()
+        found, selected = fitted.quick_outcome(), None
+    board.unsettled = False
+    points = editor.drawing() if tool is not None or found is None else None
+    st.markdown(_headline(found))
+    plot, side = st.columns([5, 2], gap="medium")
+    with plot:
+        planar = len(points.columns if points else found.columns if found else ()) == 2
+        edit = editor.edit_data(points, tool) if points and planar and tool is not None else None
+        notes: tuple[str, ...] = ()
+        if found is not None:
+            view = replace(experiment.view, plot="data") if points else experiment.view
+            window = board.frame(found, edit is not None) if planar else None
+            ghost = board.ghost()
+            scene = work.remember(
+                "scene",
+                (experiment.key, view, window, id(ghost)),
+                lambda: scene_of(found, view, window, ghost),
+            )
+            figure, notes = scene.marking(selected), scene.notes
+        elif isinstance(points, Drawn) and planar:
+            figure = canvas_figure(points, board.frame(None, True))
+        else:
+            figure = None
+        if figure is not None:
+            alt = "The rows, with the boundary and margins where they exist"
+            show_chart(figure, CHART, alt, HEIGHT, edit, lambda: editor.take_edit(CHART))
+        for note in notes:
+            st.caption(note)
+        if found is not None and found.dataset.notes:
+            st.caption(literal(" ".join(found.dataset.notes[:MAX_NOTES])))
+    with side:
+        _summary(found, planar)
+
+
+def _headline(found: Outcome | None) -> str:
+    if found is None:
+        return ":gray[:material/edit:] **Nothing to solve yet**"
+    if isinstance(found, Refusal):
+        return f":orange[:material/block:] **{literal(refusal_text(found)[0])}**"
+    pair = found.pair(state.current().view.pair)
+    return f":green[:material/check_circle:] **{verdict(pair)}**"
+
+
+def _summary(found: Outcome | None, planar: bool) -> None:
+    if found is None:
+        how = "Click on the plot, or type in the table below." if planar else "Use the table below."
+        st.caption(f"{literal(fitted.dataset_or_reason())} {how}")
+    elif isinstance(found, Refusal):
+        st.markdown(literal(refusal_text(found)[1]))
+        fitted.offer_remedies(found)
+    else:
+        pair = found.pair(state.current().view.pair)
+        show_facts(model_facts(found, pair))
+        st.caption(" ".join([f"Distances are in {found.units}.", *caveats(pair)]))
+        if pair.solution.norm == 0:
+            st.caption("No direction beats giving every row the same f(x) with this kernel and C.")
+            fitted.offer_remedies(found)
+
+
+def _toggle_editing(editing: bool) -> None:
+    st.session_state["editing"] = editing

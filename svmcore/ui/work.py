@@ -1,0 +1,166 @@
+"""Doing work once, in turn, with progress, and no longer than anyone wants it."""
+
+import gc
+import threading
+import time
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import Any, TypeVar
+
+import streamlit as st
+from cachetools import TTLCache
+from threadpoolctl import threadpool_limits
+
+from svmcore.data.limits import _setting
+from svmcore.experiment.formatting import number
+from svmcore.solver import Progress
+
+T = TypeVar("T")
+Report = Callable[[str, float | None], None]
+"""Takes a status line and the share done, if known. It raises to stop the work."""
+
+MAX_SECONDS = _setting("MAX_SECONDS", 120)
+CACHE_BYTES = 48 * 2**20
+CACHE_SECONDS = 600
+QUIET_SECONDS = 0.4  # work that ends sooner shows no progress bar
+REPORT_SECONDS = 0.15  # much faster updates keep Streamlit from noticing a superseded run
+HEAVY_ROWS = 5_000
+HEAVY_CELLS = 500_000
+
+_cache: TTLCache[Hashable, Any] = TTLCache(
+    CACHE_BYTES, CACHE_SECONDS, getsizeof=lambda value: value.nbytes
+)
+_cache_lock = threading.Lock()
+_heavy_lock = threading.Lock()
+
+
+class _OutOfTimeError(Exception):
+    pass
+
+
+@cache
+def prepare_process() -> None:
+    """Tune the server for many visitors, once its imports are done."""
+    # Visitors run in parallel already, and BLAS threads on top of them only fight.
+    threadpool_limits(1, user_api="blas")
+    # Streamlit collects garbage after every run; frozen, the libraries' objects are not rescanned.
+    gc.collect()
+    gc.freeze()
+
+
+def is_heavy(rows: int, columns: int) -> bool:
+    return rows > HEAVY_ROWS or rows * columns > HEAVY_CELLS
+
+
+def recall(slot: str, key: Hashable) -> Any:
+    """What this visitor's `slot` holds for `key`, or None."""
+    held, value = st.session_state.get(f"slot {slot}", (None, None))
+    return value if held == key else None
+
+
+def remember(slot: str, key: Hashable, make: Callable[[], T]) -> T:
+    """One value a slot and a visitor, made again only when `key` changes."""
+    value: T | None = recall(slot, key)
+    if value is None:
+        st.session_state.pop(f"slot {slot}", None)  # frees the old one before the new is made
+        value = make()
+        st.session_state[f"slot {slot}"] = key, value
+    return value
+
+
+def compute(
+    slot: str, key: Hashable, job: Callable[[Report], T], label: str, heavy: bool
+) -> T | None:
+    """`remember`, for work that may take long. None, with a message, if it was stopped.
+
+    `key` must cover all the data. Values with an `nbytes` also go in a cache that all visitors
+    share. Heavy jobs run one at a time.
+    """
+    area = st.empty()
+    if recall(f"{slot} stopped", key) is None:
+        try:
+            return remember(slot, key, lambda: _shared(slot, key, job, label, heavy, area))
+        except _OutOfTimeError:
+            advice = "Standardising, a smaller C or γ, a soft margin or fewer rows make it quicker."
+            _stop(slot, key, f"{label} was stopped after {MAX_SECONDS} seconds. {advice}")
+    with area.container():
+        st.warning(recall(f"{slot} stopped", key), icon=":material/timer_off:")
+        again = f"slot {slot} stopped"
+        st.button("Try again", key=f"{slot} again", on_click=st.session_state.pop, args=(again,))
+    return None
+
+
+def solver_progress(report: Report) -> Progress:
+    return lambda round: report(f"KKT violation {number(round.violation, 2)}", None)
+
+
+@contextmanager
+def in_turn(heavy: bool, waiting: Callable[[], object] = lambda: None) -> Iterator[None]:
+    """Hold the one place for heavy work, calling `waiting` now and then until it is free."""
+    if not heavy:
+        yield
+        return
+    while not _heavy_lock.acquire(timeout=REPORT_SECONDS):
+        waiting()
+    try:
+        yield
+    finally:
+        _heavy_lock.release()
+
+
+def _stop(slot: str, key: Hashable, message: str) -> None:
+    st.session_state[f"slot {slot} stopped"] = key, message
+
+
+def _shared(
+    slot: str, key: Hashable, job: Callable[[Report], T], label: str, heavy: bool, area: Any
+) -> T:
+    with _cache_lock:
+        value: T | None = _cache.get((slot, key))
+    if value is None:
+        watch = _Watch(area, slot, key, label)
+        with in_turn(heavy, watch.wait):
+            value = job(watch.report)
+        if getattr(value, "nbytes", CACHE_BYTES) < CACHE_BYTES:
+            with _cache_lock:
+                _cache[slot, key] = value
+        watch.clear()
+    return value
+
+
+class _Watch:
+    """A job's progress bar, Cancel button and clock.
+
+    Drawing is also how a job ends early: Streamlit raises there once the run is superseded or
+    its visitor has left.
+    """
+
+    def __init__(self, area: Any, slot: str, key: Hashable, label: str) -> None:
+        self.area, self.slot, self.key, self.label = area, slot, key, label
+        self.started = time.monotonic()
+        self.due = self.started + QUIET_SECONDS
+        self.bar: Any = None
+
+    def wait(self) -> None:
+        self.started = time.monotonic()  # time in the queue is not the job's
+        self.report("waiting for another visitor's work to finish", 0.0)
+
+    def report(self, status: str, done: float | None) -> None:
+        now = time.monotonic()
+        if now < self.due:
+            return
+        self.due, seconds = now + REPORT_SECONDS, now - self.started
+        if seconds > MAX_SECONDS:
+            raise _OutOfTimeError
+        if self.bar is None:
+            row = self.area.container(horizontal=True, vertical_alignment="bottom")
+            self.bar = row.empty()
+            stop = self.slot, self.key, f"{self.label} was cancelled."
+            row.button("Cancel", key=f"{self.slot} cancel", on_click=_stop, args=stop)
+        share = seconds / MAX_SECONDS if done is None else done
+        self.bar.progress(min(share, 1.0), f"{self.label}: {status} · {seconds:.0f} s")
+
+    def clear(self) -> None:
+        if self.bar is not None:
+            self.area.empty()

@@ -1,0 +1,151 @@
+"""A real server and a visitor in Chromium, for the browser tests and the benchmarks."""
+
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import urlsplit
+
+ROOT = Path(__file__).parents[2]
+BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+PLOT = ".st-key-margin_plot .js-plotly-plot"
+IDLE = '[data-testid="stApp"][data-test-script-state="notRunning"]'
+
+
+def launch(playwright):
+    path = next(filter(None, map(shutil.which, BROWSERS)))
+    return playwright.chromium.launch(executable_path=path, args=["--enable-unsafe-swiftshader"])
+
+
+@dataclass
+class Server:
+    url: str
+    process: subprocess.Popen
+    output: Path
+
+    def log(self):
+        return self.output.read_text(encoding="utf-8")
+
+
+@contextmanager
+def serve(*flags, command=None, cwd=ROOT):
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    command = command or [sys.executable, "-m", "streamlit", "run", "app.py"]
+    where = ["--server.address=127.0.0.1", f"--server.port={port}", "--server.headless=true"]
+    with tempfile.TemporaryDirectory() as folder, Path(folder, "log").open("w") as log:
+        process = subprocess.Popen([*command, *where, *flags], cwd=cwd, stdout=log, stderr=log)
+        server = Server(f"http://127.0.0.1:{port}", process, Path(log.name))
+        try:
+            _wait_until_listening(server, port)
+            yield server
+        finally:
+            process.kill()
+            process.wait()
+
+
+def _wait_until_listening(server, port):
+    for _ in range(600):
+        with socket.socket() as probe:
+            if probe.connect_ex(("127.0.0.1", port)) == 0:
+                return
+        if server.process.poll() is not None:
+            break
+        time.sleep(0.1)
+    raise RuntimeError(f"The server did not start:\n{server.log()}")
+
+
+class Visitor:
+    def __init__(self, browser, width=1440, height=900, **options):
+        self.context = browser.new_context(viewport={"width": width, "height": height}, **options)
+        self.page = self.context.new_page()
+        self.page.set_default_timeout(60_000)
+        self.problems = []
+        self.page.on("pageerror", lambda error: self.problems.append(str(error)))
+        self.page.on("console", self._note_message)
+        self.page.on("request", self._note_request)
+
+    def _note_message(self, message):
+        # On a deep link, Streamlit looks for its server under the page's path as well as above it.
+        probing = "/_stcore/" in message.location.get("url", "")
+        software_gl = "GL Driver Message" in message.text or "willReadFrequently" in message.text
+        if message.type in ("error", "warning") and not (probing or software_gl):
+            self.problems.append(message.text)
+
+    def _note_request(self, request):
+        address = urlsplit(request.url)
+        if address.scheme in ("http", "https") and address.hostname != "127.0.0.1":
+            self.problems.append(f"A request left the host: {request.url}")
+
+    def open(self, url):
+        self.page.goto(url)
+        self.page.get_by_role("button", name="Share").wait_for()
+        return self.settle()
+
+    def close(self):
+        self.context.close()
+
+    def settle(self):
+        """Wait until the script has been at rest for a moment."""
+        quiet = 0
+        while quiet < 5:
+            self.page.wait_for_timeout(50)
+            quiet = quiet + 1 if self.page.locator(IDLE).count() else 0
+            self.page.locator(IDLE).wait_for()
+        return self
+
+    def click(self, text):
+        self.page.get_by_text(text, exact=True).locator("visible=true").first.click()
+        return self.settle()
+
+    def go(self, title):
+        self.page.get_by_role("link", name=title, exact=True).click()
+        return self.settle()
+
+    def type(self, label, value):
+        box = self.page.get_by_label(label, exact=True)
+        box.fill(str(value))
+        box.press("Enter")
+        return self.settle()
+
+    def upload(self, name, content):
+        sidebar = self.page.get_by_test_id("stSidebar")
+        if not sidebar.locator("input[type=file]").count():
+            self.click("Upload")
+        file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
+        with self.page.expect_response(lambda response: "upload_file" in response.url):
+            sidebar.locator("input[type=file]").set_input_files(file)
+        return self.settle()
+
+    def text(self):
+        return self.page.get_by_test_id("stMain").inner_text().replace("\u2060", "")
+
+    def table(self):
+        """The first table's visible rows, as dicts, from the copy kept for screen readers."""
+        grid = self.page.get_by_test_id("stDataFrame").first
+        grid.locator("tbody td").first.wait_for(state="attached")
+        self.page.wait_for_timeout(400)  # the copy lags behind the canvas
+        names = grid.locator("thead th").all_text_contents()
+        rows = [row.locator("td").all_text_contents() for row in grid.locator("tbody tr").all()]
+        return [dict(zip(names, row, strict=True)) for row in rows]
+
+    def plot(self, expression):
+        """Evaluate JavaScript on `plot`, the Margin page's Plotly element."""
+        self.page.locator(f"{PLOT} .main-svg").first.wait_for()
+        return self.page.locator(PLOT).evaluate(f"plot => {expression}")
+
+    def pixel(self, x, y):
+        """Where on the screen the plot shows a point."""
+        return self.plot(
+            f"""{{
+                const box = plot.getBoundingClientRect(), {{xaxis, yaxis}} = plot._fullLayout;
+                return [box.left + xaxis._offset + xaxis.l2p({x}),
+                        box.top + yaxis._offset + yaxis.l2p({y})];
+            }}"""
+        )
