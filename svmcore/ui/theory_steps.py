@@ -1,0 +1,103 @@
+"""The derivation on the page: each step's argument beside this experiment's numbers."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import streamlit as st
+
+from svmcore.experiment.result import Outcome
+from svmcore.experiment.rounds import PairProblem
+from svmcore.plots.theory import numbered
+from svmcore.plots.views import scene_of
+from svmcore.reports.derivation import derive
+from svmcore.reports.derivation.document import (
+    NUMBERS_TITLE,
+    Block,
+    Formula,
+    Name,
+    Run,
+    Section,
+    Table,
+    Text,
+)
+from svmcore.reports.derivation.latex import to_latex
+from svmcore.reports.derivation.worked import shown_rows
+from svmcore.ui import state, work
+from svmcore.ui.chart import show_chart
+from svmcore.ui.text import literal
+
+PLOT_HEIGHT = 340
+# Wrapped lines of mathematics would touch, so tall parts carry some space above and below.
+_STRUT = r"\rule[-0.95em]{0pt}{2.5em}"
+_TALL = (r"\frac", r"\sum")
+
+
+def pair_key(problem: PairProblem) -> tuple[str, tuple[int, int]]:
+    """Covers everything that a pair's results depend on."""
+    return state.current().key, problem.codes
+
+
+def show_derivation(found: Outcome, problem: PairProblem) -> None:
+    sections = work.remember("derivation", pair_key(problem), lambda: derive(found, problem))
+    title = state.current().source.title
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption("From the widest margin to its proof in seven steps, with the model's numbers.")
+        st.download_button(
+            "Answer key (LaTeX)",
+            lambda: to_latex(sections, title),
+            "answer-key.tex",
+            "application/x-tex",
+            help="This text as a file that pdflatex compiles.",
+            icon=":material/download:",
+            on_click="ignore",
+            size="small",
+        )
+    opening, *steps = sections
+    with _section(opening):
+        show_rows(found, problem, "theory_rows")
+    for step in steps:
+        _section(step)
+
+
+def show_rows(found: Outcome, problem: PairProblem, key: str) -> None:
+    """The Margin page's plot, with numbers on the rows that the derivation lists."""
+    view = replace(state.current().view, plot="data", up=None)
+    scene = work.remember("sketch", pair_key(problem), lambda: scene_of(found, view))
+    figure = numbered(scene, found, problem.rows[shown_rows(problem)])
+    show_chart(figure, key, "The rows, with their numbers", PLOT_HEIGHT)
+    for note in scene.notes:
+        st.caption(note)
+
+
+def _section(section: Section) -> st.delta_generator.DeltaGenerator:
+    """Draw a section, and return its left column."""
+    with st.container(border=True):
+        st.subheader(section.title, anchor=False)
+        argument, numbers = st.columns(2, gap="large")
+        with argument:
+            _show(section.argument)
+        with numbers:
+            st.badge(NUMBERS_TITLE, color="primary")
+            _show(section.numbers)
+    return argument
+
+
+def _show(blocks: Iterable[Block]) -> None:
+    for block in blocks:
+        match block:
+            case Text():
+                st.markdown(_markdown(block.runs))
+            case Formula():
+                # Inline mathematics wraps on a narrow screen, where st.latex would be cut off.
+                parts = (part + _STRUT * any(t in part for t in _TALL) for part in block.parts)
+                st.markdown(f"${Formula(tuple(parts)).tex}$", text_alignment="center")
+            case Table():
+                cells = {
+                    heading: [_markdown([cell]) for cell in column]
+                    for heading, column in block.columns.items()
+                }
+                st.table(cells, border="horizontal", hide_header=False, alt=block.title)
+
+
+def _markdown(runs: Iterable[Run]) -> str:
+    return "".join(literal(run) if isinstance(run, Name) else run for run in runs)
