@@ -7,7 +7,7 @@ import streamlit as st
 from svmcore.data.dataset import Dataset
 from svmcore.experiment.formatting import count
 from svmcore.experiment.sources import Absent, Drawn, Upload
-from svmcore.reports.columns import column_table, preview
+from svmcore.reports.columns import column_table, notes_on, preview
 from svmcore.ui import fitted, shell, uploads, work
 from svmcore.ui.text import literal, show_table
 
@@ -33,9 +33,7 @@ if shown.size < table.frame.size:
     st.caption(f"The first {count(len(shown), 'row')} and {count(shown.shape[1] - 1, 'column')}.")
 
 st.subheader("What was skipped or converted", anchor=False)
-notes = [note.message for note in table.notes]
-notes += dataset.notes if isinstance(dataset, Dataset) else []
-if notes:
+if notes := notes_on(experiment, dataset if isinstance(dataset, Dataset) else None):
     with st.container(border=True, height=240 if len(notes) > MAX_NOTES_SHOWN else "content"):
         st.markdown("\n".join(f"- {literal(note)}" for note in notes))
 else:

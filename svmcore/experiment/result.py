@@ -76,6 +76,18 @@ class PairResult:
         return np.where(np.abs(agreement - 1) <= self.solution.tolerance, 1.0, agreement)
 
     @property
+    def b(self) -> float:
+        """b for display: a value that moves no f(x) beyond rounding is 0."""
+        return self.solution.b * (abs(self.solution.b) > self.solution.tolerance)
+
+    @property
+    def w(self) -> Floats:
+        """A linear model's w for display, tidied like b."""
+        w, X = self.solution.w, self.solution.X
+        assert w is not None
+        return w * (np.abs(w) * np.ptp(X, axis=0) > self.solution.tolerance) + 0.0
+
+    @property
     def slack(self) -> Floats:
         return np.maximum(0.0, 1 - self.agreement)
 
@@ -114,9 +126,8 @@ class Result(Attempt):
 
     def user_hyperplane(self, pair: PairResult) -> tuple[Floats, float]:
         """A linear model's w and b for features in the user's units."""
-        assert pair.solution.w is not None
-        w = pair.solution.w / self.preprocessor.scale_
-        return w, float(pair.solution.b - w @ self.preprocessor.offset_)
+        w = pair.w / self.preprocessor.scale_
+        return w, float(pair.b - w @ self.preprocessor.offset_)
 
 
 @dataclass(frozen=True, eq=False)

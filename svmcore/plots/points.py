@@ -36,8 +36,8 @@ def scatter_type(rows: int) -> str:
 def markers(positions: Floats, name: str, style: Trace, crowd: int) -> Trace:
     """A trace of bare markers, in a figure of `crowd` rows."""
     spatial = positions.shape[1] == 3
-    if spatial:  # 3-D markers are drawn about twice as large
-        style = {**style, "size": style["size"] / 2}
+    if spatial:  # 3-D markers are drawn larger
+        style = {**style, "size": style["size"] * 0.6}
     return {
         "type": "scatter3d" if spatial else scatter_type(crowd),
         "mode": "markers",
@@ -117,10 +117,9 @@ def point_traces(
         name = "Support vector" if pair else "Proof of overlap"
         traces.append(markers(positions[ringed], name, style, total))
     if len(crossed):
-        cross = "x" if positions.shape[1] == 3 or total > MAX_SVG else "x-thin-open"
-        style = {"symbol": cross, "size": 0.6 * size, "color": INK, "line": {"width": 1.2 * few}}
-        if cross != "x":
-            style["line"] = {"width": 1.2}
+        style = {"symbol": "x-thin-open", "size": 0.6 * size, "color": INK, "line": {"width": 1.2}}
+        if positions.shape[1] == 3 or total > MAX_SVG:  # WebGL has no thin symbols
+            style |= {"symbol": "x", "opacity": 0.6, "line": {"width": 0}}
         traces.append(markers(positions[crossed], "Violator", style, total))
     note = f"Drawing {len(drawn):,} of {len(placed):,} rows, support vectors first."
     return traces, (note,) if len(drawn) < len(placed) else ()

@@ -72,7 +72,7 @@ def figure(traces: list[Trace], **layout: Any) -> Figure:
             "font": {"color": INK, "family": FONT, "size": 13},
             "paper_bgcolor": "rgba(0,0,0,0)",
             "plot_bgcolor": "rgba(0,0,0,0)",
-            "margin": {"l": 56, "r": 8, "t": 32, "b": 44},
+            "margin": {"l": 56, "r": 30, "t": 32, "b": 44},
             "legend": {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom"},
             "hovermode": "closest",
             "hoverlabel": {"bgcolor": PAPER, "bordercolor": MUTED, "font": {"color": INK}},

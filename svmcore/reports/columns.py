@@ -2,8 +2,10 @@
 
 import pandas as pd
 
+from svmcore.data.dataset import Dataset
 from svmcore.data.roles import Roles, left_out
 from svmcore.data.table import Table, is_numeric
+from svmcore.data.wording import quoted
 from svmcore.experiment.experiment import Experiment
 from svmcore.reports.spreadsheet import beside
 
@@ -15,6 +17,15 @@ def preview(table: Table) -> pd.DataFrame:
     rows = table.frame.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS]
     place = "Row" if table.format == "frame" else "Line"
     return beside(pd.DataFrame({place: table.lines[:PREVIEW_ROWS]}), rows)
+
+
+def notes_on(experiment: Experiment, dataset: Dataset | None) -> list[str]:
+    """All that was set aside, filled in, skipped or converted on the way from file to dataset."""
+    read = [
+        note.message if note.column is None else f"{quoted(note.column)}: {note.message}"
+        for note in experiment.source.table.notes
+    ]
+    return [*(dataset.notes if dataset else ()), *read]
 
 
 def column_table(experiment: Experiment) -> pd.DataFrame:

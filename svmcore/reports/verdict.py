@@ -26,10 +26,10 @@ def model_facts(result: Result, pair: PairResult) -> dict[str, str]:
     if pair.classes == ("−1", "+1"):
         facts = {}
     if solution.w is not None and len(solution.w) <= 3:
-        facts["w"] = f"({', '.join(map(number, solution.w))})"
+        facts["w"] = f"({', '.join(map(number, pair.w))})"
     if not isinstance(solution.kernel, Linear):
         facts["γ"] = number(solution.kernel.gamma)
-    facts["b"] = number(solution.b)
+    facts["b"] = number(pair.b)
     facts["‖w‖"] = number(solution.norm)
     facts["Margin 1/‖w‖"] = number(solution.margin)
     right = np.mean((solution.decision > 0) == (solution.y > 0))

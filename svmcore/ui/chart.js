@@ -103,27 +103,55 @@ function editor(plot, dot) {
   };
 }
 
+// The visitor's zoom lasts for as long as the figure's `uirevision`. Plotly's own handling of
+// that loses it on axes with a fixed aspect ratio.
+function draw(Plotly, plot, data) {
+  const { data: traces, layout } = themed(data.figure, plot);
+  Object.assign(layout, { width: plot.clientWidth || undefined, height: data.height });
+  const reset = () => {
+    plot.zoom = undefined;
+    Plotly.purge(plot);
+    plot.redraw();
+  };
+  if (plot.zoom && plot.zoom.revision === layout.uirevision && layout.uirevision) {
+    for (const name of ["xaxis", "yaxis"]) layout[name].range = [...plot.zoom[name]];
+  }
+  // On a touch screen a swipe scrolls the page, until a drag tool is picked from the toolbar.
+  if (!layout.scene && matchMedia("(pointer: coarse)").matches) layout.dragmode = false;
+  if (data.edit) {
+    // Fixed margins, with room for the fullest legend, keep the axes still under the hand.
+    const t = 10 + 24 * Math.ceil(data.edit.legendWidth / Math.max(plot.clientWidth - 64, 200));
+    Object.assign(layout, { dragmode: false, margin: { ...layout.margin, t, autoexpand: false } });
+  }
+  const buttons = ["toImage", { name: "Reset view", icon: Plotly.Icons.home, click: reset }];
+  if (!layout.scene) buttons.push("zoomIn2d", "zoomOut2d");
+  if (!layout.scene && !data.edit) buttons.push("zoom2d", "pan2d");
+  const fresh = !plot._fullLayout;
+  const config = { displaylogo: false, showTips: false, doubleClick: false };
+  // Plotly rebuilds the whole plot if the buttons are not the very same objects as before.
+  plot.buttons ??= {};
+  config.modeBarButtons = plot.buttons[buttons.length] ??= [buttons];
+  Plotly.react(plot, traces, layout, config);
+  if (!fresh) return;
+  plot.on("plotly_doubleclick", () => plot.classList.contains("editing") || setTimeout(reset));
+  plot.on("plotly_relayout", (change) => {
+    if (!Object.keys(change).some((key) => /^[xy]axis\.range/.test(key))) return;
+    const { uirevision: revision, xaxis, yaxis } = plot._fullLayout;
+    plot.zoom = { revision, xaxis: [...xaxis.range], yaxis: [...yaxis.range] };
+  });
+}
+
 export default function ({ data, parentElement, setStateValue }) {
   const plot = parentElement.querySelector(".plot");
-  plot.style.height = `${data.height}px`;
   plot.setAttribute("aria-label", data.alt);
   plot.edit ??= editor(plot, parentElement.querySelector(".dot"));
   loadPlotly(data.plotly).then((Plotly) => {
     if (!plot.isConnected) return;
-    const { data: traces, layout } = themed(data.figure, plot);
-    if (data.edit) layout.dragmode = false;
     plot.edit(data.edit, setStateValue);
-    Plotly.react(plot, traces, layout, {
-      displaylogo: false,
-      showTips: false,
-      doubleClick: data.edit ? false : "reset",
-      modeBarButtons: [["toImage", "zoomIn2d", "zoomOut2d", "resetViews"].filter(
-        (button) => !(layout.scene && button.endsWith("2d")),
-      ).concat(layout.scene || data.edit ? [] : ["zoom2d", "pan2d"])],
-    });
+    plot.redraw = () => draw(Plotly, plot, data);
+    plot.redraw();
     plot.watcher ??= new ResizeObserver(() => {
-      const changed = plot.clientWidth && plot.clientWidth !== plot._fullLayout?.width;
-      if (changed && plot._fullLayout) Plotly.relayout(plot, { autosize: true });
+      if (plot.clientWidth && plot.clientWidth !== plot._fullLayout?.width) plot.redraw();
     });
     plot.watcher.observe(plot);
   });

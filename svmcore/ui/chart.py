@@ -20,7 +20,7 @@ _COMPONENT = st.components.v2.component(
     </div>
     """,
     css="""
-    .margin-lab { position: relative; }
+    .margin-lab { position: relative; overflow: hidden; }
     .margin-lab .editing { touch-action: none; }
     .margin-lab .editing .nsewdrag { cursor: crosshair !important; }
     .margin-lab .editing[data-over="true"] .nsewdrag { cursor: grab !important; }

@@ -18,6 +18,17 @@ MAX_ROWS_SHOWN = 20_000  # every rerun sends the table to the browser again
 MAX_FEATURES_SHOWN = 12
 
 
+def show_panels(result: Result, pair: PairResult) -> None:
+    panels = {"α table": _alphas, "Decision values": _decisions, "Certificate": _certificate}
+    if pair.solution.w is not None:
+        panels["Weights"] = _weights
+    tabs = st.tabs(list(panels), key="detail", on_change="rerun")
+    for tab, panel in zip(tabs, panels.values(), strict=True):
+        if tab.open:
+            with tab:
+                panel(result, pair)
+
+
 def selected_row(result: Result) -> int | None:
     """The dataset's row that is selected in the α table."""
     pair = result.pair(state.current().view.pair)
@@ -29,11 +40,15 @@ def selected_row(result: Result) -> int | None:
 def _table_key() -> str:
     """A selection is a position in the table, so it must not outlive the table's order."""
     experiment = state.current()
-    return f"alphas {experiment.key} {experiment.view.pair} {st.session_state.get('support_only')}"
+    return f"alphas {experiment.key} {experiment.view.pair} {_support_only()}"
+
+
+def _support_only() -> bool:
+    return bool(st.session_state.get("support_only"))
 
 
 def _order(pair: PairResult) -> Ints:
-    return by_alpha(pair, bool(st.session_state.get("support_only")))
+    return by_alpha(pair, _support_only())
 
 
 def _alphas(result: Result, pair: PairResult) -> None:
@@ -97,15 +112,7 @@ def _weights(result: Result, pair: PairResult) -> None:
     table = pd.DataFrame({"Feature": result.columns, "w in the data's units": w})
     text = f"In the data's units, f(x) = w·x + b with b = {number(b, 6)}."
     if result.settings.standardise:
-        table["w, standardised"] = pair.solution.w
-        text += f" On standardised features, b = {number(pair.solution.b, 6)}."
+        table["w, standardised"] = pair.w
+        text += f" On standardised features, b = {number(pair.b, 6)}."
     st.caption(text)
     show_table(table, digits=6, width="content", alt="The weight of each feature")
-
-
-PANELS = {
-    "α table": _alphas,
-    "Decision values": _decisions,
-    "Certificate": _certificate,
-    "Weights": _weights,
-}

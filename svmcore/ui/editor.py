@@ -86,6 +86,10 @@ def drawing() -> Drawn | None:
     return drawing_of(state.current(), dataset if isinstance(dataset, Dataset) else None)
 
 
+def set_editing(editing: bool) -> None:
+    st.session_state["editing"] = editing
+
+
 def tools(points: Drawn) -> int | str:
     """Draw the toolbar. Returns what a click does: the class to add, "flip" or "delete"."""
     titles: dict[int | str, str] = {
@@ -118,6 +122,7 @@ def edit_data(points: Drawn, tool: int | str) -> dict[str, Any]:
         "labels": points.labels,
         "classes": len(points.classes),
         "tool": tool,
+        "legendWidth": 400 + sum(64 + 8 * min(len(name), 28) for name in points.classes),
         "base": board.name,
         "client": board.client,
         "ack": board.ack,
@@ -156,8 +161,9 @@ def points_table(points: Drawn) -> None:
     if own != board.data_key or key not in st.session_state:
         base, key = frame, f"points {secrets.token_hex()}"
     st.session_state["points table"] = board.data_key, base, key
+    st.caption("Type exact coordinates here. The last line adds a point.")
     edited = st.data_editor(
-        base, key=key, num_rows="dynamic", hide_index=True, column_config=config
+        base, key=key, num_rows="dynamic", hide_index=True, column_config=config, alt="The points"
     )
     edited = edited.dropna().reset_index(drop=True)
     if edited.to_numpy().tolist() != frame.to_numpy().tolist():

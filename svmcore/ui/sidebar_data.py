@@ -12,7 +12,7 @@ from svmcore.data.roles import Roles, guess_roles
 from svmcore.experiment.experiment import Experiment, View, first_roles
 from svmcore.experiment.formatting import count
 from svmcore.experiment.sources import Drawn, Example, Generated, Upload
-from svmcore.ui import fitted, state
+from svmcore.ui import editor, fitted, state
 from svmcore.ui.controls import bound, choice, exact
 from svmcore.ui.uploads import uploader
 
@@ -51,7 +51,7 @@ def _switch(kind: str) -> None:
         _open_example(Example().name)
     else:
         state.adopt(Experiment(Drawn() if kind == "Draw" else Generated()))
-    st.session_state["editing"] = kind == "Draw"
+    editor.set_editing(kind == "Draw")
 
 
 def _open_example(name: str) -> None:

@@ -4,10 +4,12 @@ from dataclasses import replace
 
 import streamlit as st
 
+from svmcore.experiment.formatting import count
 from svmcore.experiment.result import Outcome, Refusal, Result
 from svmcore.experiment.sources import Drawn
 from svmcore.plots.plane import canvas_figure
 from svmcore.plots.views import TITLES, plots_for, scene_of, shown_plot
+from svmcore.reports.columns import notes_on
 from svmcore.reports.verdict import caveats, model_facts, refusal_text, verdict
 from svmcore.ui import editor, fitted, state, work
 from svmcore.ui.chart import show_chart
@@ -16,18 +18,17 @@ from svmcore.ui.text import literal, show_facts
 
 HEIGHT = 440
 CHART = "margin_plot"
-MAX_NOTES = 3  # the Data page has them all
 
 
 def view_controls(found: Outcome | None) -> int | str | None:
     """The choice of picture and the editing tools. Returns the tool, or None if not editing."""
     view, points = state.current().view, editor.drawing()
     plots = plots_for(found.X.shape[1]) if isinstance(found, Result) else ()
-    editing = points is not None and st.session_state.get("editing", found is None)
+    editing = points is not None and st.session_state.get("editing", False)
     with st.container(horizontal=True, vertical_alignment="center"):
         if points is not None:
             help = "Click to add, flip or delete a point, and drag to move one."
-            bound(st.toggle, "Edit points", "edit", editing, _toggle_editing, help=help)
+            bound(st.toggle, "Edit points", "edit", editing, editor.set_editing, help=help)
         if points is not None and editing:
             return editor.tools(points)
         if found is not None and len(plots) > 1:
@@ -98,10 +99,15 @@ def stage(found: Outcome | None, key: str, tool: int | str | None, selected: int
             show_chart(figure, CHART, alt, HEIGHT, edit, lambda: editor.take_edit(CHART))
         for note in notes:
             st.caption(note)
-        if found is not None and found.dataset.notes:
-            st.caption(literal(" ".join(found.dataset.notes[:MAX_NOTES])))
     with side:
         _summary(found, planar)
+        if found and experiment.roles and (changes := notes_on(experiment, found.dataset)):
+            more = (
+                f" The Data page has {count(len(changes) - 1, 'more note')}."
+                if len(changes) > 1
+                else ""
+            )
+            st.caption(f":material/info: {literal(changes[0])}{more}")
 
 
 def _headline(found: Outcome | None) -> str:
@@ -127,7 +133,3 @@ def _summary(found: Outcome | None, planar: bool) -> None:
         if pair.solution.norm == 0:
             st.caption("No direction beats giving every row the same f(x) with this kernel and C.")
             fitted.offer_remedies(found)
-
-
-def _toggle_editing(editing: bool) -> None:
-    st.session_state["editing"] = editing

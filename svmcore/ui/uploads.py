@@ -14,7 +14,7 @@ from svmcore.experiment.experiment import Experiment, first_roles
 from svmcore.experiment.saved import MAX_SAVED_BYTES, from_saved
 from svmcore.experiment.sources import Absent, Upload
 from svmcore.ui import state, work
-from svmcore.ui.controls import bound, choice
+from svmcore.ui.controls import bound
 from svmcore.ui.text import literal
 
 HEAVY_BYTES = 2 * 2**20
@@ -125,8 +125,7 @@ def reading_controls(key: str, file: Incoming, table: Table | None) -> None:
             select("Separator", "separator", dict(SEPARATORS.items()))
             select("Decimal mark", "decimal", {".": "Point: 1.5", ",": "Comma: 1,5"})
         if form != "libsvm":
-            titles = {True: "Column names", False: "Data"}
-            choice("First row", f"{key} header", options.header, titles, reread("header"))
+            select("First row", "header", {True: "Column names", False: "Data"})
 
 
 def _is_saved(file: Incoming) -> bool:

@@ -70,6 +70,12 @@ class Visitor:
         self.page.on("pageerror", lambda error: self.problems.append(str(error)))
         self.page.on("console", self._note_message)
         self.page.on("request", self._note_request)
+        self.asked = 0.0  # when the browser sent the server something that is still unanswered
+        self.page.on("websocket", self._watch_socket)
+
+    def _watch_socket(self, socket):
+        socket.on("framesent", lambda _: setattr(self, "asked", time.monotonic()))
+        socket.on("framereceived", lambda _: setattr(self, "asked", 0.0))
 
     def _note_message(self, message):
         # On a deep link, Streamlit looks for its server under the page's path as well as above it.
@@ -95,8 +101,9 @@ class Visitor:
         """Wait until the script has been at rest for a moment."""
         quiet = 0
         while quiet < 5:
-            self.page.wait_for_timeout(50)
-            quiet = quiet + 1 if self.page.locator(IDLE).count() else 0
+            self.page.evaluate("new Promise(go => requestAnimationFrame(() => setTimeout(go, 40)))")
+            answered = time.monotonic() - self.asked > 5  # a few messages get no answer
+            quiet = quiet + 1 if answered and self.page.locator(IDLE).count() else 0
             self.page.locator(IDLE).wait_for()
         return self
 
@@ -126,9 +133,10 @@ class Visitor:
     def text(self):
         return self.page.get_by_test_id("stMain").inner_text().replace("\u2060", "")
 
-    def table(self):
-        """The first table's visible rows, as dicts, from the copy kept for screen readers."""
-        grid = self.page.get_by_test_id("stDataFrame").first
+    def table(self, column=None):
+        """The visible rows of the first table (with `column`), from its copy for screen readers."""
+        heading = self.page.locator("th", has_text=column)
+        grid = self.page.get_by_test_id("stDataFrame").filter(has=heading).first
         grid.locator("tbody td").first.wait_for(state="attached")
         self.page.wait_for_timeout(400)  # the copy lags behind the canvas
         names = grid.locator("thead th").all_text_contents()

@@ -1,0 +1,75 @@
+import csv
+import io
+
+import pytest
+
+from svmcore.experiment.gallery import open_lesson
+from svmcore.experiment.link import to_link
+from tests.browser.driver import PLOT
+
+RANGES = "[...plot._fullLayout.xaxis.range, ...plot._fullLayout.yaxis.range]"
+NAMES = "plot.data.map(trace => trace.name)"
+
+
+def test_the_first_screen_has_the_verdict_the_plot_and_the_top_of_the_table(visit):
+    visitor = visit()
+    assert "Optimal: 3 support vectors, margin 1.25" in visitor.text()
+    assert {"Boundary", "Margin", "Support vector"} <= set(visitor.plot(NAMES))
+    assert visitor.page.get_by_test_id("stDataFrame").bounding_box()["y"] < 900 - 4 * 33
+
+
+def test_alpha_is_read_off_the_page_after_an_upload(visit):
+    visitor = visit().upload("li.csv", b"a;b;class\r\n3;3;yes\r\n4;3;yes\r\n1;1;no\r\n")
+    visitor.click("Standardise").click("Hard")
+    alpha = {row["Row"]: float(row["α"]) for row in visitor.table()}
+    assert alpha == pytest.approx({"1": 0.25, "2": 0, "3": 0.25})
+    with visitor.page.expect_download() as download:
+        visitor.click("Download CSV")
+    rows = csv.DictReader(io.StringIO(download.value.path().read_text(encoding="utf-8-sig")))
+    assert {row["Row"]: float(row["α"]) for row in rows} == alpha
+
+
+def test_selecting_a_row_marks_its_point_and_hover_names_it(visit):
+    visitor = visit(f"?{to_link(open_lesson('abu-mostafa'))}")
+    assert visitor.table()[0]["Row"] == "3"
+    grid = visitor.page.get_by_test_id("stDataFrame").bounding_box()
+    visitor.page.mouse.click(grid["x"] + 16, grid["y"] + 50)
+    visitor.settle()
+    marked = "plot._fullData.filter(t => t.name == 'Selected row').map(t => [t.x[0], t.y[0]])"
+    assert visitor.plot(marked) == [[2, 0]]
+    visitor.page.mouse.move(*visitor.pixel(2, 0))
+    hover = visitor.page.locator(f"{PLOT} .hovertext").text_content()
+    assert hover == "Row 3Class +1α = 1f(x) = 1"
+
+
+@pytest.mark.parametrize("view", ["Data view", "Margin view"])
+def test_zoom_survives_a_change_of_settings(visit, view):
+    visitor = visit().click(view)
+    whole, mouse = visitor.plot(RANGES), visitor.page.mouse
+    mouse.move(*visitor.pixel(-1, 0))
+    mouse.down()
+    mouse.move(*visitor.pixel(3, 2), steps=5)
+    mouse.up()
+    zoomed = visitor.settle().plot(RANGES)
+    assert zoomed[1] - zoomed[0] < (whole[1] - whole[0]) / 2
+    assert visitor.click("Soft").click("RBF").plot(RANGES) == pytest.approx(zoomed, abs=0.3)
+    visitor.click("Linear").click("Hard")
+    mouse.dblclick(*visitor.pixel(1, 1), delay=40)
+    assert visitor.settle().plot(RANGES) == pytest.approx(whole, abs=0.3)
+
+
+def test_users_text_stays_text(visit):
+    first, second = "![a](http://127.0.0.1:9/a.png)", "<b>%{x}</b> *$a$* :smile: ->"
+    content = f"**u** www.a.bc,=1+1,class\n0,0,{first}\n1,0,{first}\n3,3,{second}\n4,4,{second}\n"
+    visitor = visit().upload("[x](y).csv", content.encode())
+    assert first in visitor.text()
+    assert second in visitor.text()
+    visitor.plot("0")
+    assert visitor.page.locator(f"{PLOT} .xtitle").text_content() == "**u** www.a.bc"
+    legend = visitor.page.locator(f"{PLOT} .legendtext").all_text_contents()
+    assert any(entry.startswith("<b>%{x}</b> *$a$*") for entry in legend)
+    main = visitor.page.get_by_test_id("stMain")
+    for look in (lambda: visitor.click("Edit points"), lambda: visitor.go("Data")):
+        look()
+        assert main.locator("img, .katex, a[href*='a.bc'], a[href='y']").count() == 0
+    assert "[x](y).csv" in visitor.text()
