@@ -1,0 +1,37 @@
+"""Predict: what the model says about new rows, and why."""
+
+import streamlit as st
+
+from svmcore.ui import fitted, shell
+from svmcore.ui.analysis import Invitation
+from svmcore.ui.explanation import show_explanation
+from svmcore.ui.scoring import file_to_score, show_scored
+from svmcore.ui.text import literal
+from svmcore.ui.typed_row import typed_row
+
+experiment = shell.open_page("Predict")
+with st.container():
+    result = fitted.result()
+source = experiment.source
+
+st.header(f"Predict {literal(result.dataset.label)}", anchor=False)
+titles = ["Type a row", "Score a file", "Training rows"]
+typed, uploaded, own = st.tabs(titles, key="predict", on_change="rerun")
+
+if typed.open:
+    with typed:
+        show_explanation(result, typed_row(result), "typed")
+
+if uploaded.open:
+    with uploaded:
+        if file := file_to_score():
+            show_scored(result, file.table, file.title, "file", (file.digest, file.options))
+
+if own.open:
+    with own:
+        invitation = Invitation(
+            "Predict every row of the table that the model was fitted on, including any without "
+            "a label. With this many rows that can take a while.",
+            "Score the rows",
+        )
+        show_scored(result, source.table, source.title, "own", invitation=invitation)

@@ -1,0 +1,72 @@
+"""What a model says of some rows: the winner, and how the pairs of classes voted."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, fields
+
+import numpy as np
+
+from svmcore.errors import DataError
+from svmcore.estimator import SVC
+from svmcore.kernels import Floats, Ints
+
+# Rows are judged in blocks of this many cells, counting features and pairs, to bound the memory.
+BLOCK_CELLS = 500_000
+BLOCK_ROWS = 4_000  # and to leave room for a progress report, whatever the model's size
+
+
+@dataclass(frozen=True, eq=False)
+class Ballot:
+    """One entry a row. Classes are indexes into the dataset's.
+
+    A class's lead is the f(x) of the pair in which it does worst, signed in its favour. It is
+    above 0 only if the class beats every rival, and for two classes it is just −f(x) or f(x).
+    """
+
+    winner: Ints
+    runner_up: Ints
+    decision: Floats  # f(x) of those two classes' pair, in which the later class is +1
+    votes: Ints  # (rows, classes)
+    leads: Floats  # (rows, classes); −∞ for a class that the model never saw
+
+    @property
+    def nbytes(self) -> int:
+        return sum(getattr(self, field.name).nbytes for field in fields(self))
+
+    def take(self, rows: Ints) -> "Ballot":
+        return Ballot(*(getattr(self, field.name)[rows] for field in fields(self)))
+
+    @classmethod
+    def joined(cls, parts: Iterable["Ballot"]) -> "Ballot":
+        columns = zip(*([getattr(p, f.name) for f in fields(cls)] for p in parts), strict=True)
+        return cls(*map(np.concatenate, columns))
+
+
+def blocks(rows: int, features: int, classes: int) -> Iterator[slice]:
+    step = min(max(BLOCK_CELLS // (features + classes**2), 1), BLOCK_ROWS)
+    return (slice(start, start + step) for start in range(0, rows, step))
+
+
+def vote(model: SVC, X: Floats, classes: int) -> Ballot:
+    """The ballot on encoded rows, of a model fitted on some or all of the `classes` indexes."""
+    parts = blocks(len(X), X.shape[1], classes)
+    return Ballot.joined(_vote(model, X[part], classes) for part in parts)
+
+
+def _vote(model: SVC, X: Floats, classes: int) -> Ballot:
+    with np.errstate(over="ignore", invalid="ignore"):
+        f = model.pair_decisions(X)
+    if not np.isfinite(f).all():
+        raise DataError(
+            "A row has values so large that its decision value overflows. Correct or remove it."
+        )
+    known, rows = model.classes_, np.arange(len(X))
+    negative, positive = known[np.array([(p.negative, p.positive) for p in model.pairs_]).T]
+    # duels[row, i, j] is the f(x) of the pair of i and j, signed in favour of i.
+    duels = np.full((len(X), classes, classes), np.nan)
+    duels[:, positive, negative], duels[:, negative, positive] = f, -f
+    earlier = np.less.outer(np.arange(classes), np.arange(classes))
+    votes = ((duels > 0) | ((duels == 0) & earlier)).sum(axis=2)  # as in SVC.predict
+    winner, runner_up = known[np.argsort(-votes[:, known], axis=1, kind="stable")[:, :2].T]
+    decision = duels[rows, np.maximum(winner, runner_up), np.minimum(winner, runner_up)]
+    leads = np.fmin.reduce(duels, axis=2)
+    return Ballot(winner, runner_up, decision, votes, np.where(np.isnan(leads), -np.inf, leads))

@@ -1,0 +1,66 @@
+"""One row's decision value, taken apart."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from svmcore.experiment.ballot import Ballot, vote
+from svmcore.experiment.formatting import count
+from svmcore.experiment.result import PairResult, Result
+from svmcore.kernels import Floats, Ints
+
+LARGEST = 8  # terms shown by name
+
+
+@dataclass(frozen=True, eq=False)
+class Breakdown:
+    """f(x) as a sum: the largest terms, then the rest as one if there are any, then b."""
+
+    names: tuple[str, ...]
+    terms: Floats
+    largest: Ints  # where the named terms came from
+
+
+@dataclass(frozen=True, eq=False)
+class Explanation:
+    """The winner against the runner-up, in their own pair's model."""
+
+    ballot: Ballot  # of the one row
+    pair: PairResult
+    similarity: Floats  # K(xᵢ, x) for each of the pair's support vectors
+    by_row: Breakdown  # αᵢyᵢK(xᵢ, x); `largest` indexes the support vectors
+    by_feature: Breakdown | None  # wⱼxⱼ, for the linear kernel
+
+    @property
+    def decision(self) -> float:
+        return float(self.ballot.decision[0])
+
+
+def explain(result: Result, row: pd.DataFrame) -> Explanation:
+    """`row` holds one row of features, in the user's units."""
+    x = result.preprocessor.transform(row)
+    ballot = vote(result.model, x, len(result.dataset.classes))
+    codes = tuple(sorted([ballot.winner[0], ballot.runner_up[0]]))
+    pair = next(pair for pair in result.pairs if pair.codes == codes)
+    solution = pair.solution
+    support = solution.support
+    similarity = solution.kernel(solution.X[support], x)[:, 0]
+    terms = solution.alpha[support] * solution.y[support] * similarity
+    names = [f"Row {number:,}" for number in result.row_numbers(pair.rows[support])]
+    by_row, by_feature = _breakdown(names, terms, solution.b, "row"), None
+    if solution.w is not None:
+        sources = np.array(result.preprocessor.sources_, dtype=object)
+        shares = pd.Series(solution.w * x[0]).groupby(sources, sort=False).sum()
+        by_feature = _breakdown(list(shares.index), shares.to_numpy(), solution.b, "feature")
+    return Explanation(ballot, pair, similarity, by_row, by_feature)
+
+
+def _breakdown(names: list[str], terms: Floats, b: float, noun: str) -> Breakdown:
+    order = np.argsort(-np.abs(terms), kind="stable")
+    largest, others = order[:LARGEST], order[LARGEST:]
+    parts = [(names[index], terms[index]) for index in largest]
+    if len(others):
+        parts.append((count(len(others), f"other {noun}"), terms[others].sum()))
+    shown, values = zip(*parts, ("b", b), strict=True)
+    return Breakdown(shown, np.array(values), largest)

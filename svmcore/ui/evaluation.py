@@ -1,0 +1,112 @@
+"""The Evaluate page's tabs."""
+
+from functools import partial
+
+import streamlit as st
+
+from svmcore.experiment.evaluation import Evaluation
+from svmcore.experiment.result import Result
+from svmcore.experiment.tuning import tuned_values
+from svmcore.kernels import Ints
+from svmcore.plots.contributions import MAX_BARS, bars_height, importance_figure
+from svmcore.plots.scores import search_figure, search_height
+from svmcore.reports import scores as words
+from svmcore.reports.predictions import review_table
+from svmcore.reports.spreadsheet import to_csv
+from svmcore.ui import analysis, state
+from svmcore.ui.chart import show_chart
+from svmcore.ui.details import MAX_FEATURES_SHOWN
+from svmcore.ui.downloads import download
+from svmcore.ui.scores import ROW_HEIGHT, show_classes, show_curves, show_headlines, table_height
+from svmcore.ui.text import literal, show_table
+
+MAX_REVIEWED = 500  # rows on the page; the CSV has them all
+_TUNED = {"linear": "C", "poly": "C, the degree and γ", "rbf": "C and γ"}
+
+
+def scores_tab(result: Result) -> None:
+    evaluation = analysis.evaluation(result)
+    if evaluation is None:
+        return
+    found = analysis.findings()
+    with st.container():
+        if found.biased:
+            text = words.BIAS_WARNING
+            if found.tuning and found.tuning.chose(result.settings):
+                fair = words.percent(found.tuning.test.accuracy)
+                text += f" The figure to quote is the held-out accuracy under Tuning: **{fair}**."
+            st.warning(text, icon=":material/warning:")
+        show_headlines(words.evaluation_headlines(evaluation))
+        st.caption(literal(words.evaluation_method(evaluation)))
+    show_classes(evaluation.scores, "validation")
+    show_curves(evaluation.scores, "validation")
+
+
+def tuning_tab(result: Result) -> None:
+    settings = result.settings
+    invitation = analysis.Invitation(
+        f"Search for the {_TUNED[settings.kernel]} that give a soft margin the best "
+        f"cross-validated {words.criterion(settings)}. A quarter of the rows are set aside first, "
+        "so that the winner can be scored on rows that took no part in choosing it.",
+        "Tune",
+    )
+    tuning = analysis.tuning(result, invitation)
+    if tuning is None:
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.subheader(f"Best: {words.winner_text(tuning)}", anchor=False, width="content")
+        if tuning.chose(settings):
+            st.badge("In use", icon=":material/check:", color="green")
+        else:
+            changes = tuned_values(tuning.winner)
+            use = "Use these settings"
+            st.button(use, type="primary", on_click=state.change_settings, kwargs=changes)
+    show_headlines(words.headlines(tuning.test, "Held-out"))
+    st.caption(literal(words.tuning_method(tuning)))
+    st.subheader(f"Cross-validated {words.criterion(settings)}, %", anchor=False)
+    with st.container(width=340 if len(tuning.grid) == 1 else 760):
+        alt = "The cross-validated score of each setting"
+        show_chart(search_figure(tuning), "search", alt, search_height(tuning))
+    st.caption(
+        "The best of many scores is partly luck, so quote the held-out one. To choose by balanced "
+        "accuracy or by plain accuracy, switch “Balance the classes” on or off."
+    )
+
+
+def features_tab(result: Result) -> None:
+    importance = analysis.importance(result)
+    if importance is None:
+        return
+    st.subheader("Which features matter", anchor=False)
+    st.caption(literal(words.importance_method(importance)))
+    features = len(importance.features)
+    alt = "The balanced accuracy lost when each feature is shuffled"
+    show_chart(importance_figure(importance), "importance", alt, bars_height(features))
+    if features > MAX_BARS:
+        with st.expander(f"All {features} features"):
+            show_table(words.importance_table(importance), alt=alt)
+
+
+def review_tab(result: Result) -> None:
+    evaluation = analysis.evaluation(result)
+    if evaluation is None:
+        return
+    for title, rows in words.review_lists(evaluation).items():
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.subheader(f"{title}: {len(rows):,}", anchor=False)
+            if len(rows):
+                name = f"{title.lower().replace(' ', '_')}.csv"
+                download("Download CSV", partial(_review_csv, result, evaluation, rows), name)
+        if not len(rows):
+            st.caption(words.NO_REVIEWS[title])
+            continue
+        cut = f" The first {MAX_REVIEWED} are shown." if len(rows) > MAX_REVIEWED else ""
+        st.caption(words.REVIEWS[title] + cut)
+        table = review_table(result, evaluation, rows[:MAX_REVIEWED], MAX_FEATURES_SHOWN)
+        show_table(table, height=table_height(len(table), 7), row_height=ROW_HEIGHT, alt=title)
+    if evaluation.folds.notes:
+        st.caption(literal(" ".join(evaluation.folds.notes)))
+
+
+def _review_csv(result: Result, evaluation: Evaluation, rows: Ints) -> bytes:
+    return to_csv(review_table(result, evaluation, rows))

@@ -1,0 +1,66 @@
+"""One row's prediction, and the terms that add up to it."""
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from svmcore.errors import DataError
+from svmcore.experiment.explanation import explain
+from svmcore.experiment.result import Result
+from svmcore.plots.contributions import bars_height, terms_figure
+from svmcore.reports.predictions import answer_text, feature_terms, support_terms
+from svmcore.ui.chart import show_chart
+from svmcore.ui.scores import ROW_HEIGHT, table_height
+from svmcore.ui.text import literal, show_table
+
+BY_FEATURE, BY_ROW = "By feature", "By support vector"
+
+
+def show_explanation(result: Result, row: pd.DataFrame, key: str) -> None:
+    try:
+        explanation = explain(result, row)
+    except DataError as error:
+        st.warning(literal(error), icon=":material/block:")
+        return
+    classes, ballot = result.dataset.classes, explanation.ballot
+    with st.container(border=True):
+        st.subheader(f"Predicted class: {literal(classes[ballot.winner[0]])}", anchor=False)
+        st.markdown(literal(answer_text(explanation, classes)))
+        if len(classes) > 2:
+            votes = ballot.votes[0]
+            order = np.argsort(-votes, kind="stable")
+            st.caption(literal("Votes: " + " · ".join(f"{classes[c]}: {votes[c]}" for c in order)))
+
+    view = BY_ROW
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.subheader("Why", anchor=False, width="content")
+        if explanation.by_feature is not None:
+            view = st.segmented_control(
+                "Terms",
+                [BY_FEATURE, BY_ROW],
+                default=BY_FEATURE,
+                required=True,
+                key="terms",
+                label_visibility="collapsed",
+                size="small",
+                persist_state="session",
+            )
+    if view == BY_FEATURE and explanation.by_feature is not None:
+        breakdown, table = explanation.by_feature, feature_terms(explanation)
+        text = "f(x) = Σ wⱼxⱼ + b, with a category's one-hot columns added together."
+        if result.settings.standardise:
+            text += " Numbers are standardised, so one at its training mean adds nothing."
+    else:
+        breakdown, table = explanation.by_row, support_terms(result, explanation)
+        text = (
+            "f(x) = Σ αᵢyᵢK(xᵢ, x) + b. Each support vector adds its α, signed by its class and "
+            "scaled by its similarity K to this row."
+        )
+    st.caption(text)
+    left, right = st.columns(2, gap="medium")
+    with left:
+        figure = terms_figure(breakdown, explanation.pair, explanation.decision)
+        alt = "The terms that add up to the decision value"
+        show_chart(figure, f"{key}_terms", alt, bars_height(len(table)))
+    with right:
+        show_table(table, height=table_height(len(table)), row_height=ROW_HEIGHT, alt=alt)

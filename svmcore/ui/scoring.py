@@ -1,0 +1,189 @@
+"""Scoring a table: taking in the file, and showing what the model says of each row."""
+
+from collections.abc import Hashable
+from pathlib import PurePath
+
+import pandas as pd
+import streamlit as st
+
+from svmcore.data.limits import MAX_MEGABYTES
+from svmcore.data.table import ReadOptions, Table
+from svmcore.errors import MarginLabError
+from svmcore.experiment.formatting import count
+from svmcore.experiment.prediction import Prediction, predict
+from svmcore.experiment.result import Result
+from svmcore.experiment.sources import Upload, digest
+from svmcore.reports.predictions import decision_meaning, scored_rows
+from svmcore.reports.scores import headlines
+from svmcore.reports.spreadsheet import beside, to_csv
+from svmcore.ui import analysis, state, work
+from svmcore.ui.controls import bound
+from svmcore.ui.downloads import download
+from svmcore.ui.explanation import show_explanation
+from svmcore.ui.scores import ROW_HEIGHT, show_classes, show_curves, show_headlines, table_height
+from svmcore.ui.text import literal, show_table
+from svmcore.ui.uploads import HEAVY_BYTES, Incoming
+
+# Every rerun sends the table to the browser again. The CSV has all the rows and columns.
+MAX_ROWS_SHOWN = 5_000
+MAX_COLUMNS_SHOWN = 40
+OPEN_NOTES = 5  # more than this start folded away
+PRECISE_ROWS = 1_000  # past this, one decimal no longer tells one more right answer from another
+
+# The uploader forgets its file on a change of page, so the session holds it under these names.
+_WAITING, _FILE, _REFUSAL, _SENT = "score waiting", "score file", "score refusal", "score uploads"
+
+
+def file_to_score() -> Upload | None:
+    """The uploader, and the last file that could be read."""
+    key = f"score upload {st.session_state.get(_SENT, 0)}"
+
+    def queue() -> None:
+        if file := st.session_state[key]:
+            st.session_state[_WAITING] = Incoming(file.name, file.getvalue())
+            st.session_state[_SENT] = st.session_state.get(_SENT, 0) + 1
+
+    st.file_uploader(
+        "A file with the same features, in any order. If it has the label too, it is scored.",
+        key=key,
+        on_change=queue,
+        max_upload_size=MAX_MEGABYTES,
+    )
+    with st.container():
+        _receive()
+        if refusal := st.session_state.get(_REFUSAL):
+            title, reason = map(literal, refusal)
+            st.error(reason, title=title, icon=":material/error:")
+        upload: Upload | None = st.session_state.get(_FILE)
+        if upload is not None:
+            _describe(upload)
+    return upload
+
+
+def show_scored(
+    result: Result,
+    table: Table,
+    title: str,
+    slot: str,
+    version: Hashable = None,
+    invitation: analysis.Invitation | None = None,
+) -> None:
+    """`version` tells one table in this `slot` from another."""
+    experiment = state.current()
+    key, heavy = (experiment.key, version), work.is_heavy(len(table.frame), result.X.shape[1])
+    prediction = analysis.run(
+        slot,
+        key,
+        lambda report: predict(result, table, experiment.source.table, report),
+        "Scoring",
+        heavy,
+        invitation if heavy else None,
+    )
+    if prediction is None:
+        return
+    with st.container():
+        _summary(prediction, slot)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.subheader("Predictions", anchor=False)
+        name = f"{PurePath(title).stem}_scored.csv"
+        download("Download CSV", lambda: to_csv(scored_rows(prediction)), name, heavy)
+    row = _rows(prediction, f"{slot} {digest(repr((experiment.data_key, version)).encode())}")
+    show_explanation(result, prediction.features.iloc[[row - 1]], slot)
+
+
+def _receive() -> None:
+    file: Incoming | None = st.session_state.get(_WAITING)
+    if file is None:
+        return
+    st.session_state.pop(_REFUSAL, None)
+    # Reading the state while waiting lets Streamlit end a run that has been superseded.
+    with (
+        st.spinner("Reading the file"),
+        work.in_turn(len(file.content) > HEAVY_BYTES, state.current),
+    ):
+        try:
+            st.session_state[_FILE] = Upload.read(file.title, file.content, file.options)
+        except MarginLabError as error:
+            st.session_state[_REFUSAL] = f"“{file.title}” was not opened", str(error)
+    del st.session_state[_WAITING]
+
+
+def _describe(upload: Upload) -> None:
+    def choose_sheet(sheet: int) -> None:
+        st.session_state[_WAITING] = Incoming(
+            upload.title, upload.content, ReadOptions(sheet=sheet)
+        )
+
+    def remove() -> None:
+        for name in (_FILE, _REFUSAL):
+            st.session_state.pop(name, None)
+
+    table = upload.table
+    with st.container(horizontal=True, vertical_alignment="center"):
+        size = count(len(table.frame), "row")
+        st.markdown(f":material/description: **{literal(upload.title)}**, {size}", width="content")
+        if len(table.sheets) > 1:
+            shown = {"options": range(len(table.sheets)), "format_func": table.sheets.__getitem__}
+            options = {"label_visibility": "collapsed", "width": 190, **shown}
+            bound(
+                st.selectbox, "Sheet", "score sheet", table.options.sheet, choose_sheet, **options
+            )
+        st.button("Remove", type="tertiary", icon=":material/close:", on_click=remove)
+
+
+def _summary(prediction: Prediction, slot: str) -> None:
+    if (scores := prediction.scores) is not None:
+        kind = "Training" if prediction.familiar else "Test"
+        show_headlines(headlines(scores, kind, 3 if scores.rows > PRECISE_ROWS else 1))
+        if prediction.familiar:
+            st.caption(
+                "The model was fitted on these rows, so this is no guide to new ones. The Evaluate "
+                "page has a fair score."
+            )
+        panel = st.expander("Scores by class", key=f"{slot} classes", on_change="rerun")
+        if panel.open:
+            with panel:
+                show_classes(scores, slot)
+                show_curves(scores, slot)
+    if notes := [*(note.message for note in prediction.table.notes), *prediction.notes]:
+        warn = slot == "file" and len(notes) <= OPEN_NOTES
+        with st.expander(f"{count(len(notes), 'note')} on reading and matching", expanded=warn):
+            st.markdown("\n".join(f"- {literal(note)}" for note in notes))
+
+
+def _rows(prediction: Prediction, key: str) -> int:
+    """Show the scored rows, and return the number of the one to explain."""
+    total, columns = prediction.table.frame.shape
+    shown = scored_rows(prediction, MAX_ROWS_SHOWN, MAX_COLUMNS_SHOWN)
+    text = decision_meaning(prediction.classes)
+    if total > MAX_ROWS_SHOWN or columns > MAX_COLUMNS_SHOWN:
+        part = f"{count(len(shown), 'row')} and {count(min(columns, MAX_COLUMNS_SHOWN), 'column')}"
+        text += f" The first {part} are shown; the CSV has all."
+    st.caption(literal(text))
+
+    def select() -> None:
+        if picked := st.session_state[f"{key} table"]["selection"]["rows"]:
+            st.session_state[f"{key} row"] = picked[0] + 1
+
+    show_table(
+        beside(pd.DataFrame({"Row": range(1, len(shown) + 1)}), shown),
+        digits=10,
+        column_config={"f(x)": st.column_config.NumberColumn(format="%.4g")},
+        key=f"{key} table",
+        on_select=select,
+        selection_mode="single-row",
+        height=table_height(len(shown), 8),
+        row_height=ROW_HEIGHT,
+        alt="The predicted class of each row",
+    )
+    row: int = st.number_input(
+        "Row to explain",
+        min_value=1,
+        max_value=total,
+        key=f"{key} row",
+        help="Type its number, or select it in the table.",
+        required=True,
+        width=190,
+        persist_state="session",
+    )
+    return row
