@@ -26,7 +26,7 @@ _LARGEST_INTEGER = 2.0**53
 
 def assemble(grid: Grid, options: ReadOptions, format: Format, notes: Sequence[Note] = ()) -> Table:
     """Find the table in a grid and give each column its type."""
-    layout = find_layout(grid, options.header)
+    layout = find_layout(grid, options)
     convention = _convention(grid, layout, options)
     lines = grid.lines[layout.rows]
     positions, dropped = _real_columns(grid, layout)
@@ -80,7 +80,8 @@ def _convention(grid: Grid, layout: Layout, options: ReadOptions) -> Convention:
 
 def _real_columns(grid: Grid, layout: Layout) -> tuple[list[int], list[Note]]:
     """Leave out columns with no name and no cells. Without a header, only those at the edge."""
-    margin = grid.indents[layout.rows].min()
+    # In a row or two, an empty first cell is more likely a gap than a margin.
+    margin = grid.indents[layout.rows].min() if len(layout.rows) > 2 else 0
 
     def is_real(position: int) -> bool:
         if not layout.header:

@@ -63,5 +63,6 @@ def _leaning(text: str, other: str) -> int:
 
 
 def folded(text: str) -> str:
-    """Text without the differences of letter case, width and spacing."""
-    return "".join(unicodedata.normalize("NFKC", text).casefold().replace("_", " ").split())
+    """Text without the differences of letter case, width, spacing and a final full stop."""
+    plain = unicodedata.normalize("NFKC", text).casefold()
+    return "".join(plain.replace("_", " ").split()).removesuffix(".")

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from svmcore.data.classes import number_text
 from svmcore.data.grid import as_mask, matches
-from svmcore.data.numbers import has_point, plain_numbers, written_numbers
+from svmcore.data.numbers import contains, plain_numbers, written_numbers
 from svmcore.data.table import Note
 from svmcore.data.wording import MOST_NAMED, counted, quoted, quoted_list
 
@@ -51,25 +51,16 @@ class Column:
 
 
 def read_column(
-    cells: pa.Array, lines: NDArray[np.int64], name: str, convention: Convention
+    cells: pa.Array,
+    lines: NDArray[np.int64],
+    name: str,
+    convention: Convention,
+    force: bool = False,
 ) -> Column:
-    """Decide what a column holds, and convert it."""
-    return _read(cells, lines, name, convention, force=False)
-
-
-def force_numbers(
-    cells: pa.Array, lines: NDArray[np.int64], name: str, convention: Convention
-) -> Column:
-    """Convert a column that must be numbers, however many of its cells are not."""
-    return _read(cells, lines, name, convention, force=True)
-
-
-def _read(
-    cells: pa.Array, lines: NDArray[np.int64], name: str, convention: Convention, force: bool
-) -> Column:
+    """Decide what a column holds, and convert it. With `force` it is numbers, come what may."""
     nothing = np.zeros(len(cells), dtype=bool)
     gaps = rewritten = ambiguous = nothing
-    quick = not (convention.doubtful and has_point(cells))
+    quick = not (convention.doubtful and contains(cells, convention.decimal))
     values = plain_numbers(cells, convention.decimal) if quick else None
     if values is None:
         gaps = as_mask(pc.is_in(cells, NUMBER_GAPS))
@@ -172,6 +163,13 @@ def _text_column(cells: pa.Array, lines: NDArray[np.int64], name: str, notes: li
         others = pc.unique(cells.filter(~gaps))
         if len(others) > 1 and matches(others, "[A-Z]{2}").all():
             gaps &= ~as_mask(pc.equal(cells, "NA"))
+    if not pc.all(pc.string_is_ascii(cells)).as_py():
+        spellings = pc.unique(cells)
+        if len(pc.unique(pc.utf8_normalize(spellings, "NFC"))) < len(spellings):
+            composed = pc.utf8_normalize(cells, "NFC")
+            changed = as_mask(pc.not_equal(composed, cells))
+            what = "Joined values that differ only in how their accents are stored"
+            cells, notes = composed, [*notes, Note.at(lines[changed], what, name)]
     return Column(None, _without(cells, gaps), notes + _gap_notes(cells, gaps, lines, name))
 
 

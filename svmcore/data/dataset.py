@@ -93,7 +93,7 @@ def _classes(table: Table, roles: Roles) -> tuple[NDArray[np.intp], tuple[str, .
 
     kept = [text for text, aside in zip(texts, set_aside, strict=True) if not aside]
     classes = class_order(kept, roles.positive)
-    notes += _lookalikes(classes, label)
+    notes += _lookalikes(tuple(texts), label)
     # The extra entry is where a gap's code, −1, lands.
     positions = [classes.index(text) if text in classes else -1 for text in texts] + [-1]
     return np.array(positions, dtype=np.intp)[codes], classes, notes
@@ -136,7 +136,7 @@ def _lookalikes(values: tuple[str, ...], column: str) -> list[str]:
     if not alike:
         return []
     return [
-        f"In {column}, {quoted_list(alike)} differ only in letter case or spacing, and are kept "
+        f"In {column}, {quoted_list(alike)} differ only in how they are typed, and are kept "
         "apart. Spell them alike if they mean the same."
     ]
 

@@ -5,6 +5,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
 import numpy as np
 import pyarrow as pa
@@ -41,8 +42,17 @@ def guess_separator(lines: list[str]) -> str:
     written = [line for line in written if not line.startswith(("#", "% ", "@"))] or written
     count = _SAMPLE_CHARACTERS // max(map(len, written[:_SAMPLE_LINES]), default=1)
     sample = written[: min(max(count, 5), _SAMPLE_LINES)]
+    if _is_one_column(sample):
+        return ";"
     # Ties go to the first: a comma for a single column, and a tab before any white space.
     return max(SEPARATORS, key=lambda separator: _score(sample, separator))
+
+
+def _is_one_column(lines: list[str]) -> bool:
+    """Whether this is a single name above numbers such as 1,5."""
+    named = len(lines) > 1 and re.fullmatch(r"[^\W\d]\w*", lines[0]) is not None
+    numbers = named and all(re.fullmatch(r"-?\d+(,\d+)?", line) for line in lines[1:])
+    return numbers and any("," in line for line in lines)
 
 
 def _score(lines: list[str], separator: str) -> float:
@@ -74,18 +84,24 @@ def _belief(cell: str, separator: str) -> float:
     return next(belief for mark, belief in _BELIEF.items() if mark != separator and mark in cell)
 
 
-def split_rows(blocks: Iterable[list[str]], separator: str) -> Iterator[Block]:
-    """Cut blocks of lines into rows. A quoted cell may run over several lines."""
+def split_rows(blocks: Iterable[list[str]], separator: str, strays: list[int]) -> Iterator[Block]:
+    """Cut blocks of lines into rows, adding to `strays` the lines whose quotes do not pair up."""
     if len(separator) != 1 or separator in '"\r\n' or not separator.isascii():
         raise DataError("The separator must be one character, such as a comma. Choose another.")
-    blocks = iter(blocks)
     first_line = 1
-    for lines in blocks:
+    unfinished: list[str] = []  # the start of a row whose quoted cell runs on into the next block
+    for block in chain(blocks, [[]]):
+        lines = unfinished + block
         if any('"' in line for line in lines):
-            yield _split_quoted(lines, blocks, separator, first_line)
+            rows, starts, odd, done = _split_quoted(
+                lines, separator, len(unfinished) if block else len(lines)
+            )
+            strays += [first_line + start for start in odd]
         else:
-            yield split_plain(lines, separator), np.arange(first_line, first_line + len(lines))
-        first_line += len(lines)
+            rows, starts, done = split_plain(lines, separator), list(range(len(lines))), len(lines)
+        if starts:
+            yield rows, first_line + np.array(starts)
+        first_line, unfinished = first_line + done, lines[done:]
 
 
 def split_plain(lines: list[str], separator: str) -> pa.ListArray:
@@ -97,33 +113,43 @@ def split_plain(lines: list[str], separator: str) -> pa.ListArray:
 
 
 def _split_quoted(
-    lines: list[str], later: Iterator[list[str]], separator: str, first_line: int
-) -> Block:
-    """Cut one block. If it ends inside a quoted cell, `lines` grows by the next."""
+    lines: list[str], separator: str, overdue: int
+) -> tuple[pa.ListArray, list[int], list[int], int]:
+    """The rows, where each starts, which of those have stray quotes, and how many lines are done.
 
-    def feed() -> Iterator[str]:
-        yield from lines
-        for block in later:
-            lines.extend(block)
-            yield from block
-        yield ""  # an open quote swallows this line too, and so shows itself
+    A row still open at the end is left for the next block, unless it starts before `overdue`.
+    """
+    rows, starts, strays, done = [], [], [], 0
+    while done < len(lines):
+        offset = done
+        reader = _reader(map(lines.__getitem__, range(done, len(lines))), separator, strict=True)
+        try:
+            for row in reader:
+                rows.append(row)
+                starts.append(done)
+                done = offset + reader.line_num
+        except csv.Error:
+            reached = offset + reader.line_num
+            if reached == len(lines) and done >= overdue:
+                break
+            # A stray quote swallowed these lines. The one where it ended may open a proper cell.
+            for line in lines[done : max(done + 1, reached - 1)]:
+                rows.append(_split_leniently(line, separator))
+                starts.append(done)
+                if any(cell.lstrip().startswith('"') for cell in rows[-1]):
+                    strays.append(done)
+                done += 1
+    return pa.array(rows, pa.list_(pa.string())), starts, strays, done
 
-    reader = _reader(feed(), separator)
-    rows, starts, start = [], [], 0
-    try:
-        while start < len(lines):
-            rows.append(next(reader))
-            starts.append(start)
-            if reader.line_num > start + 1:
-                # A stray quote swallows whole rows, and seldom closes at the end of a cell.
-                list(_reader(lines[start : reader.line_num], separator, strict=True))
-            start = reader.line_num
-    except csv.Error:
-        raise DataError(
-            f"A quotation mark on line {first_line + start} is never closed, or its cell is over "
-            f"{csv.field_size_limit():,} characters long. Correct that line."
-        ) from None
-    return pa.array(rows, pa.list_(pa.string())), first_line + np.array(starts)
+
+def _split_leniently(line: str, separator: str) -> list[str]:
+    """Cut one line, where quotes count only if they enclose a whole cell."""
+    if separator == WHITE_SPACE:
+        line, cell = line.strip(), r'(?:^|\s+)(?:"((?:[^"]|"")*+)"(?!\S)|(\S*))'
+    else:
+        mark = re.escape(separator)
+        line, cell = separator + line, rf'{mark}(?: *"((?:[^"]|"")*+)" *(?={mark}|$)|([^{mark}]*))'
+    return [bare or inner.replace('""', '"') for inner, bare in re.findall(cell, line)]
 
 
 def _reader(lines: Iterable[str], separator: str, strict: bool = False) -> _csv.Reader:

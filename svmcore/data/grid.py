@@ -22,6 +22,8 @@ _PADDING = " \t\r\n\f\v\x1a\xa0\u2009\u200b\u202f\u3000\ufeff"
 _SPARE_ROWS = 1000
 # Excel can save a million empty rows below a table. Far more than that is no table.
 _LINES_PER_ROW = 10
+# Arrow finds a cell by a 32-bit offset, however far the limits are raised.
+_MOST_TEXT = 2**31 - 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,6 +77,8 @@ def build_grid(blocks: Iterable[Block]) -> Grid:
         check_lines(int(lines[-1]))
         if len(cells):
             ends = np.cumsum(pc.binary_length(cells).to_numpy(), dtype=np.int32)
+            if len(text) + int(ends[-1]) > _MOST_TEXT:
+                raise DataError("The table holds over 2 GB of text. Keep fewer rows or columns.")
             offsets += (ends + np.int32(len(text))).tobytes()
             text += memoryview(cells.buffers()[2])[: ends[-1]]
     if row_count == 0:

@@ -1,5 +1,6 @@
 """Where a table starts below its titles, and whether its first row names the columns."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 
@@ -9,7 +10,9 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from svmcore.data.columns import NUMBER_GAPS
+from svmcore.data.delimited import WHITE_SPACE
 from svmcore.data.grid import Grid, as_mask, matches
+from svmcore.data.table import ReadOptions
 
 # The top of a file that is looked at. A wide table needs fewer rows to show its shape.
 _SAMPLE_ROWS = 120
@@ -17,6 +20,8 @@ _FEWEST_SAMPLE_ROWS = 12
 _SAMPLE_CELLS = 4000
 # For telling names from values, anything of this shape is a value: 1,5 or $3 or 2024-01-31.
 _VALUE = r"[-+−('$€£¥ ]*[.,]?[0-9０-９][-+0-9０-９.,:/'’ \xa0eET%)$€£]*|[0-9.,-]+ \S{1,5}"
+_YEAR = re.compile(r"(19|20)[0-9][0-9]")
+_PLAIN = re.compile(r"-?[0-9]{1,9}([.,][0-9]+)?")
 # A cell that starts a comment; "#N/A" and its like do not.
 COMMENT = r"(?s)(?:#(?:$|[^A-Z]|[A-Z][a-z])|// |% |@[A-Za-z]+ ).*|@(?i:data)"
 
@@ -27,23 +32,27 @@ class Top:
 
     start: int  # the row of the header, or the first data row if there is none
     header: bool
+    doubtful: bool  # the header was guessed, and could be a row of data
     first_data_row: int  # rows between the header and this hold units or the like
     width: int  # the usual length of a row
     numeric: NDArray[np.bool_]  # which columns hold values rather than words
 
 
-def read_top(grid: Grid, header: bool | None) -> Top:
-    """Find the start of the table. `header` is the user's word on the first row, if given."""
-    sample = _Sample(grid)
+def read_top(grid: Grid, options: ReadOptions) -> Top:
+    """Find the start of the table, taking the user's word on the header if it is given."""
+    sample, header = _Sample(grid), options.header
+    spaced = options.separator == WHITE_SPACE
     start = sample.clear_header()
     if start is None:
-        start = next((row for row in sample.rows if not sample.is_title(row)), 0)
+        start = next((row for row in sample.rows if not sample.is_title(row, spaced)), 0)
+    doubtful = False
     if header is None:
-        header = sample.is_header(start)
+        header = bool(sample.is_header(start))
+        doubtful = header and bool(sample.values[start].any() or not sample.numeric.any())
     first = start + header
     while header and first < len(sample.rows) - 1 and sample.is_subheading(first):
         first += 1
-    return Top(start, header, first, sample.width, sample.numeric)
+    return Top(start, header, doubtful, first, sample.width, sample.numeric)
 
 
 class _Sample:
@@ -82,10 +91,10 @@ class _Sample:
             full = 4 * grid.filled[row] >= 3 * self.usually_filled
             if values > words and full and not self.comments[row]:
                 break
-            names = [name for name in uncommented(grid.row(row)) if name]
-            width = grid.widths[row] - (self.cells[row, 0] == "#" and grid.widths[row] > self.width)
-            if self.comments[row] and width != self.width:
+            cells = header_cells(grid, row, self.width)
+            if self.comments[row] and (len(cells) != self.width or self.cells[row, 0][0] != "#"):
                 continue
+            names = [name for name in cells if name]
             fits = len(names) <= self.width and 2 * len(names) > self.usually_filled
             if fits and words > values and not self._recurring(row):
                 # Group names above a header repeat, and a title is often set off by an empty line.
@@ -95,14 +104,19 @@ class _Sample:
                     best, best_score = row, score
         return best
 
-    def is_title(self, row: int) -> bool:
+    def is_title(self, row: int, spaced: bool) -> bool:
         """Whether a row above the table is prose rather than a header or data."""
         grid = self.grid
         if self.comments[row]:
-            return bool(grid.widths[row] != self.width or grid.filled[row] < self.usually_filled)
+            full = grid.widths[row] == self.width and grid.filled[row] >= self.usually_filled
+            return not full or not self.values[row].any()
         if 2 * grid.filled[row] > self.usually_filled:
             # Cut at its spaces, a sentence can be longer than a row.
-            return bool(grid.filled[row] > self.width + 1 and self._is_followed_by_names(row))
+            return bool(
+                spaced
+                and grid.filled[row] > self.width
+                and self.words[row].sum() > self.values[row].sum()
+            )
         short = grid.widths[row] < self.width
         lead = grid.indents[row]
         margin = lead <= grid.indents[: len(self.rows)].min()
@@ -110,6 +124,9 @@ class _Sample:
 
     def is_header(self, row: int) -> bool:
         """Whether a row differs in kind from those below it."""
+        names = [cell for cell in self.grid.row(row) if cell]
+        if not self.numeric.any() and len(set(names)) < len(names):
+            return False  # yes, no, no
         if row == len(self.rows) - 1:
             return not self.values[row].any()
         values, words = self._over_numbers(row)
@@ -120,20 +137,20 @@ class _Sample:
             return words > values + recurring
         if words and words + self._novel(row) >= values:
             return True
-        return self._is_numbered(row, named=bool(words or self._novel(row)))
+        return self._is_numbered(row, named=words > 0)
 
     def is_subheading(self, row: int) -> bool:
         """Whether a row below the header holds units or more names, and no data."""
         values, words = self._over_numbers(row)
-        most = words > 1 or 2 * words >= self.numeric.sum() > 0
-        return bool(most and not values and not self._recurring(row))
+        # One word could be a bad cell in a row of data, unless the rest of the row is empty.
+        alone = words == 1 and all(
+            cell[0] in "([" for cell in self.cells[row, self.words[row] & ~self.numeric]
+        )
+        return (words > 1 or alone) and not values and not self._recurring(row)
 
     def _over_numbers(self, row: int) -> tuple[int, int]:
         """How many values, and how many words, a row has in the columns of values."""
         return int(self.values[row, self.numeric].sum()), int(self.words[row, self.numeric].sum())
-
-    def _is_followed_by_names(self, row: int) -> bool:
-        return not self.values[row].any() or not self.values[row + 1 : row + 2].any()
 
     def _below(self, row: int) -> NDArray[np.object_]:
         """The later rows, except repeats of this one, as where two files were joined."""
@@ -156,21 +173,35 @@ class _Sample:
         )
 
     def _is_numbered(self, row: int, named: bool) -> bool:
-        """Whether a row counts the columns (0, 1, 2) or, beside a name, rises like wavelengths."""
-        cells = self.cells[row, self.values[row]].tolist()
-        try:
-            steps = np.diff([float(cell.replace(",", ".")) for cell in cells])
-        except ValueError:
-            return named  # dates
+        """Whether a row's values are column numbers, or years or wavelengths beside a name."""
+        steps, below = self._steps(row), self._steps(row + 1)
+        if len(steps) == 0 or not ((steps > 0).all() or (steps < 0).all()):
+            return False
         if named:
-            return len(steps) > 0 and bool((steps > 0).all() or (steps < 0).all())
-        counting = cells == [str(position) for position in range(len(cells))]
+            return True
+        if not _is_even(steps) or _is_even(below):
+            return False
+        if self.words[row].any():
+            years = all(_YEAR.fullmatch(cell) for cell in self.cells[row, self.values[row]])
+            return years or self._novel(row) > 0
+        cells = self.grid.row(row)
         # Among whole numbers, a short 0, 1, 2 is as likely to be data.
-        fractions = any("." in cell or "," in cell for cell in self.cells[row + 1])
-        complete = not self.words[row].any()
-        return counting and complete and len(cells) >= (3 if fractions else 5)
+        fewest = 5 if (below == np.floor(below)).all() else 3
+        return len(cells) >= fewest and cells == [str(number) for number in range(len(cells))]
+
+    def _steps(self, row: int) -> NDArray[np.float64]:
+        """The differences between a row's neighbouring plain numbers."""
+        cells = self.cells[row, self.values[row]]
+        return np.diff([float(c.replace(",", ".")) for c in cells if _PLAIN.fullmatch(c)])
 
 
-def uncommented(cells: list[str]) -> list[str]:
-    """A header's cells without the "# " that NumPy and others put before them."""
-    return [cells[0].removeprefix("# ").lstrip(), *cells[1:]]
+def _is_even(steps: NDArray[np.float64]) -> bool:
+    return len(steps) > 1 and bool(np.allclose(steps, steps[0]))
+
+
+def header_cells(grid: Grid, row: int, width: int) -> list[str]:
+    """A row's cells without the "# " that NumPy and others put before a header."""
+    first, *rest = grid.row(row)
+    if first == "#" and len(rest) == width:
+        return rest
+    return [first.removeprefix("# ").lstrip(), *rest]

@@ -4,15 +4,14 @@ import re
 from dataclasses import dataclass
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from svmcore.data import limits
 from svmcore.data.columns import NUMBER_GAPS
 from svmcore.data.grid import Grid, as_mask, matches
-from svmcore.data.header import COMMENT, Top, read_top, uncommented
-from svmcore.data.table import Note
+from svmcore.data.header import COMMENT, Top, header_cells, read_top
+from svmcore.data.table import Note, ReadOptions
 from svmcore.data.wording import counted, on_lines, quoted
 from svmcore.errors import DataError
 
@@ -38,23 +37,26 @@ class Layout:
     notes: list[Note]
 
 
-def find_layout(grid: Grid, header: bool | None) -> Layout:
+def find_layout(grid: Grid, options: ReadOptions) -> Layout:
     """Separate the data rows from titles, comments, totals and the like, noting each of those."""
-    top = read_top(grid, header)
+    top = read_top(grid, options)
     names = _names(grid, top)
-    leads = grid.leads()
     position = np.arange(len(grid))
     data = np.ones(len(grid), dtype=bool)
     data[top.start] = not top.header
     notes = []
+    if top.doubtful:
+        what = "Took the first row as the header; if it is data, say that there is none"
+        notes.append(Note.at(grid.lines[[top.start]], what))
     for skipped, kind in (
         (position < top.start, "above the table"),
-        ((position > top.start) & (position < top.first_data_row), "of units or further names"),
-        *_interruptions(grid, top, leads),
+        *_interruptions(grid, top),
+        (position < top.first_data_row, "of units or further names"),
     ):
         if (rows := np.flatnonzero(skipped & data)).size:
             what = f"Skipped {counted(len(rows), 'row')} {kind}, starting"
-            notes.append(Note.at(grid.lines[rows], f"{what} {quoted(leads[rows[0]].as_py())}"))
+            text = " ".join(grid.row(int(rows[0]))).strip()
+            notes.append(Note.at(grid.lines[rows], f"{what} {quoted(text)}"))
             data[rows] = False
     if not data.any():
         raise DataError(
@@ -79,9 +81,7 @@ def find_layout(grid: Grid, header: bool | None) -> Layout:
 def _names(grid: Grid, top: Top) -> list[str]:
     if not top.header:
         return []
-    names = uncommented(grid.row(top.start))
-    if names[0] == "#" and grid.widths[top.start] > top.width:
-        return names[1:]
+    names = header_cells(grid, top.start, top.width)
     # R writes no name above its row names.
     body = np.arange(top.first_data_row, len(grid))
     one_short = grid.widths[top.start] == top.width - 1 and len(body) > 1
@@ -92,16 +92,17 @@ def _names(grid: Grid, top: Top) -> list[str]:
     return [" ".join(name.split()) if "\n" in name else name for name in names]
 
 
-def _interruptions(grid: Grid, top: Top, leads: pa.Array) -> list[tuple[NDArray[np.bool_], str]]:
+def _interruptions(grid: Grid, top: Top) -> list[tuple[NDArray[np.bool_], str]]:
     """Rows among or below the data that are not data, by kind."""
+    leads = grid.leads()
     position = np.arange(len(grid))
     numeric = np.append(top.numeric, False)[np.minimum(grid.indents, len(top.numeric))]
     wordy = ~as_mask(pc.is_in(leads, NUMBER_GAPS)) & ~matches(leads, r"[-+.,\deE]+")
-    if not wordy[top.first_data_row :].any() and not matches(leads, _RULE).any():
+    if not wordy[top.start + top.header :].any() and not matches(leads, _RULE).any():
         return []
     lone = wordy & (grid.filled == 1) & (grid.indents == grid.indents.min()) & (top.width > 1)
     comments = matches(leads, COMMENT) & (grid.indents == 0)
-    comments &= lone | numeric | (grid.widths != top.width)
+    comments &= (lone & matches(leads, r"(?s).* .*")) | numeric | (grid.widths != top.width)
 
     # Beside empty cells, a word is a remark only if it cannot be that column's value.
     last_full = position[grid.filled > 1].max(initial=0)
@@ -112,15 +113,18 @@ def _interruptions(grid: Grid, top: Top, leads: pa.Array) -> list[tuple[NDArray[
     if totals.any():
         at_end = position > last_full - _LAST_ROWS
         once = len(pc.unique(leads.filter(totals))) == totals.sum()
-        totals &= numeric | (at_end & once & (totals[last_full] or not top.numeric.any()))
+        totals &= numeric | (at_end & once & totals[last_full] & top.numeric.any())
+        # A firm may be called Total, but then its row has other words too.
+        for row in np.flatnonzero(totals & ~numeric).tolist():
+            totals[row] = sum(cell[:1].isalpha() for cell in grid.row(row)) == 1
 
     repeats = np.zeros(len(grid), dtype=bool)
     if top.header and top.width > 1:
         names = grid.row(top.start)
-        for row in np.flatnonzero(as_mask(pc.equal(leads, leads[top.start]))):
+        for row in np.flatnonzero(as_mask(pc.equal(leads, leads[top.start]))).tolist():
             repeats[row] = grid.row(row) == names
     rules = matches(leads, _RULE)
-    for row in np.flatnonzero(rules):
+    for row in np.flatnonzero(rules).tolist():
         rules[row] = re.fullmatch(_RULE, "".join(grid.row(row))) is not None
     return [
         (comments, "of comment"),

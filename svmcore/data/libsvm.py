@@ -19,7 +19,7 @@ from svmcore.errors import DataError
 
 LABEL = "label"
 
-_VALUE = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
+_VALUE = r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?"
 _PAIR = rf"\d+:{_VALUE}"
 _LINE_START = re.compile(r"\s*(?:[^\s:,;]+\s+(?:qid:\d+\s+)?)?(\d+):[^\s:,;]+(?:\s+\d+:|\s*$)")
 _IGNORED = re.compile(r"#.*|\sqid:\d+")

@@ -6,10 +6,11 @@ from decimal import Decimal, InvalidOperation
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from svmcore.data import limits
 from svmcore.data.classes import class_text, folded, natural_order
-from svmcore.data.columns import Column, Convention, force_numbers
+from svmcore.data.columns import Convention, read_column
 from svmcore.data.dataset import LARGEST_VALUE, Dataset
 from svmcore.data.preprocess import encoded_width
 from svmcore.data.table import Table, is_numeric
@@ -34,7 +35,7 @@ def match_columns(table: Table, dataset: Dataset, training: Table) -> Matched:
     wanted = list(dataset.features.columns)
     sources, notes = _sources(table, dataset, training)
     if missing := [name for name in wanted if name not in sources]:
-        if not table.format == training.format == "libsvm":
+        if not (_is_libsvm(table) and _is_libsvm(training)):
             raise DataError(
                 f"The file lacks {counted(len(missing), 'column')} that the model needs: "
                 f"{quoted_list(missing)}. It has {quoted_list(list(table.frame.columns))}. "
@@ -52,16 +53,17 @@ def match_columns(table: Table, dataset: Dataset, training: Table) -> Matched:
     width = len(wanted) + sum(encoded_width(len(values)) - 1 for values in known.values())
     limits.check_size(len(table.frame), cells=len(table.frame) * width)
 
-    columns, details = {}, []
+    columns: dict[str, pd.Series | NDArray[np.float64]] = {}
+    details: list[str] = []
     for name in wanted:
         if name not in sources:
-            columns[name] = pd.Series(np.zeros(len(table.frame)))
+            columns[name] = np.zeros(len(table.frame))
         elif name in known:
             columns[name] = _categories(table, sources[name], known[name], details)
             _note_unseen(table, name, columns[name], known[name], details)
         else:
             columns[name] = _numbers(table, sources[name], details)
-        if (gaps := table.lines[columns[name].isna().to_numpy()]).size:
+        if (gaps := table.lines[np.asarray(pd.isna(columns[name]))]).size:
             details.append(
                 f"{quoted(name)} has {counted(len(gaps), 'gap')}, filled as in training "
                 f"({on_lines(gaps)})."
@@ -92,14 +94,15 @@ def _sources(table: Table, dataset: Dataset, training: Table) -> tuple[dict[str,
                     "Rename or remove all but one."
                 )
             sources[name] = candidates[0]
-    nameless = training.options.header is False or "libsvm" in (table.format, training.format)
-    if (
-        nameless
-        and not sources.keys() - {dataset.label}
-        and table.format + training.format != "libsvmlibsvm"
-    ):
+    # Names that a reader made up say nothing about another kind of file.
+    made_up = training.options.header is False or _is_libsvm(table) != _is_libsvm(training)
+    if made_up and not sources.keys() - {dataset.label}:
         return _by_position(table, dataset, training)
     return sources, []
+
+
+def _is_libsvm(table: Table) -> bool:
+    return table.format == "libsvm"
 
 
 def _name_key(name: str) -> str:
@@ -119,13 +122,23 @@ def _by_position(
         ([n for n in everything if n in features], "the features"),
         ([n for n in everything if n in features or n == dataset.label], "the features and label"),
     ]
-    for names, description in arrangements:
-        if len(names) == len(present):
-            pairs = zip(names, present, strict=True)
-            sources = {
-                name: own for name, own in pairs if name in features or name == dataset.label
-            }
-            return sources, [f"Columns were matched by position, as {description}."]
+
+    def agreement(names: list[str]) -> int:
+        """How many columns hold the kind of thing that they held in training."""
+        return sum(
+            class_text(table.frame[own]).isin(dataset.classes).any()
+            if name == dataset.label
+            else is_numeric(table.frame[own]) == is_numeric(training.frame[name])
+            for name, own in zip(names, present, strict=True)
+        )
+
+    if possible := [pair for pair in arrangements if len(pair[0]) == len(present)]:
+        names, description = possible[0]
+        if any(other != names for other, _ in possible):
+            names, description = max(possible, key=lambda pair: agreement(pair[0]))
+        pairs = zip(names, present, strict=True)
+        sources = {name: own for name, own in pairs if name in features or name == dataset.label}
+        return sources, [f"Columns were matched by position, as {description}."]
     raise DataError(
         f"The columns cannot be matched by name, and there are {len(present):,} of them where "
         f"training had {len(everything):,}. Add a header that names the features: "
@@ -133,27 +146,23 @@ def _by_position(
     )
 
 
-def _as_numbers(text: pd.Series, table: Table, name: str) -> Column:
-    cells = pa.array(text.fillna("").tolist(), pa.string())
-    convention = Convention(table.options.decimal or ".", chosen=False, doubtful=False)
-    return force_numbers(cells, table.lines[: len(cells)], name, convention)
-
-
-def _numbers(table: Table, name: str, notes: list[str]) -> pd.Series:
+def _numbers(table: Table, name: str, notes: list[str]) -> NDArray[np.float64]:
+    """A column as numbers, with a gap for each cell that is none or is too large."""
     column = table.frame[name]
+    written = table.verbatim.get(name, column)
     if not is_numeric(column):
-        column = pd.Series(_as_numbers(column, table, name).numbers)
-    column = column.astype(np.float64)
-    written = table.verbatim.get(name, table.frame[name])
-    values = column.to_numpy()
-    unusable = ~(np.abs(values) <= LARGEST_VALUE) & written.notna().to_numpy()
-    if unusable.any():
-        notes.append(
-            f"{quoted(name)} has {counted(int(unusable.sum()), 'cell')} with no usable number, "
-            f"such as {quoted(written[unusable].iloc[0])} ({on_lines(table.lines[unusable])})."
-        )
-        return column.mask(unusable)
-    return column
+        cells = pa.array(column.fillna("").tolist(), pa.string())
+        convention = Convention(table.options.decimal or ".", chosen=False, doubtful=False)
+        column = pd.Series(read_column(cells, table.lines, name, convention, force=True).numbers)
+    values = column.to_numpy(dtype=np.float64)
+    unusable = ~(np.abs(values) <= LARGEST_VALUE) & ~pd.isna(written.array)
+    if not unusable.any():
+        return values
+    notes.append(
+        f"{quoted(name)} has {counted(int(unusable.sum()), 'cell')} with no usable number, "
+        f"such as {quoted(written[unusable].iloc[0])} ({on_lines(table.lines[unusable])})."
+    )
+    return np.where(unusable, np.nan, values)
 
 
 def _categories(table: Table, name: str, known: tuple[str, ...], notes: list[str]) -> pd.Series:

@@ -38,7 +38,9 @@ NUMBER = "|".join(_WRITTEN_WITH.values())
 # 1,234 and 1.234 are numbers in both conventions, a thousand times apart.
 _AMBIGUOUS = r"\D*\d{1,3}[.,]\d{3}(?:[^\d.,eE].*)?"
 _AROUND_DIGITS = rf"^[^\d.,]+|(?:{_UNIT})?[-)]?$"
-_ALL_BUT_UNIT = rf"\d(?:[\d.,'’]| \d)*{_EXPONENT}|[-−–+()'., ]"
+_SIGNS = "-−–+()'%$€£ "
+_NOT_UNIT = "0123456789-−–+()'’., "
+_ALL_BUT_UNIT = r"^[eE](?:$|[-+−\d])|\d[eE]|[-−–+()'’.,\d ]"
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +55,7 @@ class Numbers:
 def plain_numbers(cells: pa.Array, decimal: str) -> NDArray[np.float64] | None:
     """The quick way, for a column of nothing but bare numbers and nulls."""
     if decimal == ",":
-        if has_point(cells):
+        if contains(cells, "."):
             return None
         cells = pc.replace_substring(cells, ",", ".")
     try:
@@ -64,14 +66,14 @@ def plain_numbers(cells: pa.Array, decimal: str) -> NDArray[np.float64] | None:
         return None
 
 
-def has_point(cells: pa.Array) -> bool:
-    """Whether any cell holds a point."""
-    return bool(pc.any(pc.match_substring(cells, ".")).as_py())
+def contains(cells: pa.Array, mark: str) -> bool:
+    """Whether any cell holds this mark."""
+    return bool(pc.any(pc.match_substring(cells, mark)).as_py())
 
 
 def evident_decimal(cells: pa.Array) -> str | None:
     """The decimal mark of most of the cells that can be read in one way only, if there are any."""
-    if not pc.any(pc.match_substring(cells, ",")).as_py():
+    if not contains(cells, ","):
         return (
             "."
             if matches(cells, r"[-+]?(?:(?:0|\d{4,})?\.\d+|\d+\.(?:\d\d?|\d{4,}))").any()
@@ -86,25 +88,31 @@ def written_numbers(cells: pa.Array, decimal: str, insist: bool) -> Numbers:
 
     Unless the caller insists on `decimal`, it decides only what the column itself leaves open.
     """
-    cells = _normalised(cells)
+    written, cells = cells, _normalised(cells)
+    values = np.full(len(cells), np.nan)
+    bare = matches(cells, rf"[-+]?(?:\d+[{decimal}]?\d*|[{decimal}]\d+)(?:[eE][-+]?\d+)?")
     point, comma = (matches(cells, pattern) for pattern in _WRITTEN_WITH.values())
     evident = decimal if insist else _majority(point, comma)
     mark = evident or decimal
     if insist:
         point, comma = point & (mark == "."), comma & (mark == ",")
-    by_comma = comma & (~point | (mark == ","))
+    if mark != decimal:
+        bare &= ~(point & comma) | matches(cells, "[^.,]*")
+    values[bare] = plain_numbers(cells.filter(bare), decimal)
 
-    values = np.full(len(cells), np.nan)
-    for chosen, own_mark in ((point & ~by_comma, "."), (by_comma, ",")):
+    by_comma = comma & (~point | (mark == ","))
+    rewritten = (point | comma) & ~bare
+    if rewritten.any():
+        rewritten[rewritten] = _usual_units(cells.filter(rewritten), int(bare.sum()))
+    for chosen, own_mark in ((rewritten & ~by_comma, "."), (rewritten & by_comma, ",")):
         if chosen.any():
             values[chosen] = _values(cells.filter(chosen), own_mark)
-    found = ~np.isnan(values)
-    if not found.any():
-        return Numbers(values, found, found)
-    values[found] = np.where(_odd_units(cells.filter(found)), np.nan, values[found])
-    found = ~np.isnan(values)
-    rewritten = found & ~matches(cells, rf"[-+]?\d*[{decimal}]?\d*{_EXPONENT}")
-    return Numbers(values, rewritten, found & (evident is None) & matches(cells, _AMBIGUOUS))
+    ambiguous = (bare | rewritten) & (evident is None)
+    if ambiguous.any():
+        ambiguous &= matches(cells, _AMBIGUOUS)
+    if cells is not written:
+        rewritten |= as_mask(pc.not_equal(cells, written))
+    return Numbers(values, rewritten & ~np.isnan(values), ambiguous)
 
 
 def _normalised(cells: pa.Array) -> pa.Array:
@@ -125,7 +133,9 @@ def _majority(point: NDArray[np.bool_], comma: NDArray[np.bool_]) -> str | None:
 def _values(cells: pa.Array, decimal: str) -> NDArray[np.float64]:
     """The values of cells that all match the pattern for this decimal mark."""
     negative = matches(cells, rf"\D*(?:{_MINUS}|\().*|.*-")
-    digits = pc.replace_substring_regex(cells, _AROUND_DIGITS, "")
+    digits = pc.utf8_trim(cells, _SIGNS)
+    if not matches(digits, r"[\d.,]*").all():
+        digits = pc.replace_substring_regex(cells, _AROUND_DIGITS, "")
     for mark in (" ", "'", "’", "," if decimal == "." else "."):
         digits = pc.replace_substring(digits, mark, "")
     digits = pc.replace_substring(pc.replace_substring(digits, ",", "."), "−", "-")
@@ -136,15 +146,17 @@ def _values(cells: pa.Array, decimal: str) -> NDArray[np.float64]:
     return np.where(negative, -values, values)
 
 
-def _odd_units(cells: pa.Array) -> NDArray[np.bool_]:
-    """Which numbers carry a unit other than the column's: "5 lb" among kilograms, "2 million"."""
-    if matches(cells, r"[-+()\d.,' eE]*|[-+]?(?i:inf|infinity)").all():
-        return np.zeros(len(cells), dtype=bool)
-    units = pc.replace_substring_regex(cells, _ALL_BUT_UNIT, "").dictionary_encode()
-    codes = units.indices.to_numpy()
+def _usual_units(cells: pa.Array, bare_count: int) -> NDArray[np.bool_]:
+    """Which numbers have no unit or the column's own, unlike "5 lb" among kilograms."""
+    # Trimming leaves few distinct texts, so the slower pattern has little to do.
+    units = pc.utf8_trim(cells, _NOT_UNIT).dictionary_encode()
+    names = pc.replace_substring_regex(units.dictionary, _ALL_BUT_UNIT, "").dictionary_encode()
+    codes = names.indices.to_numpy()[units.indices.to_numpy()]
     sizes = np.bincount(codes)
-    bare = as_mask(pc.equal(units.dictionary, ""))
-    usual = np.argmax(np.where(bare, 0, sizes))
-    # A currency sign on a few amounts leaves no doubt; a percent sign on a few shares does.
-    accepted = sizes[usual] >= sizes[bare].sum() or matches(units.dictionary, _CURRENCY)[usual]
-    return ~(bare[codes] | ((codes == usual) & accepted))
+    none = matches(names.dictionary, "(?i:inf|infinity)?")
+    usual = np.argmax(np.where(none, 0, sizes))
+    # A currency sign on a few amounts leaves no doubt; "%" or "million" on a few does.
+    common = sizes[usual] >= bare_count + sizes[none].sum()
+    return none[codes] | (
+        (codes == usual) & (common or matches(names.dictionary, _CURRENCY)[usual])
+    )

@@ -37,8 +37,7 @@ def read_table(source: Source, options: ReadOptions = _GUESS_EVERYTHING) -> Tabl
 
     Raises DataError, which names the cause, if there is no table or it is past a limit.
     """
-    data = _contents(source)
-    table = read_workbook(data, options) if is_workbook(data) else _read_text(data, options)
+    table = _read(source, options)
     if (extra := len(table.notes) - _MOST_NOTES) > 0:
         rest = Note(f"There are {extra:,} more notes like these, on later columns.")
         return replace(table, notes=(*table.notes[:_MOST_NOTES], rest))
@@ -74,9 +73,13 @@ def _check_bytes(size: int) -> None:
         )
 
 
-def _read_text(data: bytes, options: ReadOptions) -> Table:
+def _read(source: Source, options: ReadOptions) -> Table:
+    data = _contents(source)
+    if is_workbook(data):
+        return read_workbook(data, options)
     encoding = options.encoding or guess_encoding(data)
     later = line_blocks(data, encoding)
+    del data  # so that the bytes are freed once they are cut into cells
     opening = next(later, [""])
     blocks = chain([opening], later)
     if options.separator is None:
@@ -92,4 +95,8 @@ def _read_text(data: bytes, options: ReadOptions) -> Table:
         notes.append(Note(f"Read the text as {ENCODINGS[encoding]}. {advice}"))
     separator = options.separator or guess_separator(opening)
     understood = replace(options, encoding=encoding, separator=separator, sheet=None)
-    return assemble(build_grid(split_rows(blocks, separator)), understood, "text", notes)
+    strays: list[int] = []
+    grid = build_grid(split_rows(blocks, separator, strays))
+    if strays:
+        notes.append(Note.at(strays, "Kept quotation marks that do not enclose a whole cell"))
+    return assemble(grid, understood, "text", notes)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from svmcore.data import limits
-from svmcore.data.table import Table, is_numeric
+from svmcore.data.table import Table, is_numeric, unnamed
 from svmcore.data.wording import quoted
 from svmcore.errors import DataError
 
@@ -27,6 +27,9 @@ _DATE = (
     r"|\d\d?[- ][A-Za-z]{3,9}[- ]\d\d(\d\d)?|[A-Za-z]{3,9} \d\d?, \d{4})([ T].*)?"
 )
 _YEARS = (1900, 2100)
+_DATE_NAMES = {"date", "datetime", "timestamp", "datum"}
+# Excel's day number for 1954. Under a date's name, larger numbers are days or seconds.
+_EARLIEST_SERIAL = 20_000
 
 # In a shorter table, 1, 2, 3, … is as likely a feature as a row count.
 _FEWEST_COUNTED_ROWS = 12
@@ -65,6 +68,11 @@ def left_out(table: Table, label: str) -> dict[str, str]:
     """The columns that would make poor features, each with the reason."""
     require_columns(table, [label])
     reasons = {name: _reason(name, column) for name, column in table.frame.items() if name != label}
+    if table.options.header and (first := unnamed(0)) in reasons:
+        # pandas and R write their row names first, with no name above them.
+        column = table.frame[first]
+        if column.is_unique and column.dtype.kind != "f":
+            reasons[first] = IDENTIFIER
     if all(reasons.values()):
         # When nothing else is left, x = 1, 2, 3, … is the feature.
         for name, reason in reasons.items():
@@ -96,6 +104,8 @@ def _reason(name: str, column: pd.Series) -> str | None:
         return EMPTY
     if values.min() == values.max():
         return CONSTANT
+    if values.min() > _EARLIEST_SERIAL and _DATE_NAMES.intersection(_words(name).split()):
+        return DATE
     if named_identifier and _whole(values) and 2 * len(np.unique(values)) > len(values):
         return IDENTIFIER
     counts_rows = len(values) >= _FEWEST_COUNTED_ROWS and values[0] in (0, 1)
@@ -137,8 +147,9 @@ def _guess_label(table: Table) -> str:
     for name in named + likely:
         if _class_count(frame[name]):
             return name
-    if named:
-        return named[0]
+    # A column that is plainly meant as the label is better refused than passed over.
+    if named or frame.columns[-1] in likely:
+        return named[0] if named else frame.columns[-1]
 
     def informative(name: str) -> bool:
         return _reason(name, frame[name]) is None
@@ -165,8 +176,11 @@ def _guess_label(table: Table) -> str:
 
 def _class_count(column: pd.Series) -> int:
     """The number of classes in a column, or 0 if it does not look like a label."""
-    if is_numeric(column) and column.iloc[:_GLANCE].nunique() > limits.MAX_CLASSES:
-        return 0
+    if is_numeric(column):
+        glance = np.unique(column.to_numpy()[:_GLANCE])
+        glance = glance[~np.isnan(glance)]
+        if len(glance) > limits.MAX_CLASSES or (len(glance) > 2 and not _whole(glance)):
+            return 0  # a measurement, seen without counting every value
     sizes = column.value_counts()
     rows = int(sizes.sum())
     if not 2 <= len(sizes) <= min(limits.MAX_CLASSES, max(2, (rows + 1) // 2)):

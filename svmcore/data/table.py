@@ -33,7 +33,9 @@ class Note:
     column: str | None = None
 
     @classmethod
-    def at(cls, lines: NDArray[np.int64], what: str, column: str | None = None) -> "Note":
+    def at(
+        cls, lines: NDArray[np.int64] | list[int], what: str, column: str | None = None
+    ) -> "Note":
         """One note for the same thing on several lines."""
         return cls(f"{what} ({on_lines(lines)}).", int(lines[0]), column)
 

@@ -1,0 +1,109 @@
+"""Headers, and the rows that are not data."""
+
+import pytest
+
+from svmcore.errors import DataError
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "x\n1\n2\n",
+        "x\n1,5\n2,5\n",
+        "#,name,v\n1,a,2.5\n2,b,3.5\n",
+        "0,1,2\n1.5,2.5,0\n3.5,4.5,1\n",
+        "name,2019,2020,2021\np,5,3,2\nq,1,9,3\n",
+        "id,2019,2020,c\n1,5,3,a\n2,1,9,b\n",
+        "400,410,420,class\n.1,.2,.4,a\n.5,.2,.3,a\n",
+        "outlook,play\nsunny,no\nrain,no\n",
+    ],
+)
+def test_a_header_is_found(read, content):
+    table = read(content)
+    assert table.options.header is True
+    assert table.lines.tolist() == [2, 3]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "1,2,0\n",
+        "0,1,2\n3,4,5\n",
+        "5.1,3.5,rare\n4.9,3.0,common\n4.7,3.2,common\n",
+        "oops,3.5,1.4,a\n4.9,3.0,1.4,a\n4.7,3.2,1.3,b\n",
+        "NA,,a\n4.9,3.0,a\n4.7,3.2,b\n",
+        "sunny,weak,no\nrain,strong,no\nsunny,weak,yes\n",
+        "2024-01-01 10:00,1,a\n2024-01-02 11:00,2,b\n",
+        "yes,no,no\n",
+        "#fff,1\n#000,2\n",
+    ],
+)
+def test_a_first_row_of_data_is_kept(read, content):
+    table = read(content)
+    assert table.options.header is False
+    assert len(table.frame) == content.count("\n")
+    assert table.frame.columns[0] == "column 1"
+
+
+def test_a_header_that_could_be_data_is_pointed_out(read):
+    (note,) = read("0,1,2\n1.5,2.5,0\n").notes
+    assert note.line == 1
+    assert "header" in note.message
+
+
+def test_every_skipped_row_is_noted_with_its_line(read):
+    lines = ["Report", "x,y,c", "cm,kg,", "1,2,a", "", "# odd", "3,4,b", "x,y,c", "5,6,a,extra"]
+    table = read("\n".join([*lines, "7,8,b", "Total,14,", "Thank you"]))
+    assert table.lines.tolist() == [4, 7, 10]
+    assert sorted(note.line for note in table.notes) == [1, 3, 5, 6, 8, 9, 11, 12]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "firm,v,c\nTotal,1,a\nShell,2,b\nEni,3,a\n",
+        "firm,v,c\nShell,2,b\nEni,3,a\nTotal,1,a\n",
+        "v,size\n1,average\n2,tall\n3,average\n",
+        "kind,v,w\na,1,2\nb,3,4\na,,\n",
+        "v,c\nabc,x\n1,y\n2,y\n",
+        "v,w,c\n1,2,x\n#N/A,3,y\n2,4,y\n",
+        "n,v,c\n#1,2,x\n#2,,\n#3,4,y\n",
+    ],
+)
+def test_data_that_resembles_a_remark_is_kept(read, content):
+    assert read(content).lines.tolist() == [2, 3, 4]
+
+
+def test_short_rows_are_filled_with_gaps(read):
+    table = read("a,b,c\n1,2,3\n4,5\n6,7,8\n")
+    assert table.frame["c"].isna().tolist() == [False, True, False]
+    assert table.notes[0].line == 3
+
+
+def test_a_header_far_wider_than_its_rows_is_still_the_header(read):
+    assert list(read("a,b,c,d,e\n1,2\n3,4\n").frame) == list("abcde")
+
+
+def test_many_overlong_rows_are_refused(read):
+    with pytest.raises(DataError, match="lines 3 and 5"):
+        read("name,v\nAnn,1\nRoss, Bob,2\nCy,3\nLee, Di,4\nEd,5\n")
+
+
+def test_names_are_made_unique_and_otherwise_kept(read):
+    table = read("a,a,a (2),,**b** %{x},=1+1\n1,2,3,4,5,6\n")
+    assert list(table.frame) == ["a", "a (3)", "a (2)", "column 4", "**b** %{x}", "=1+1"]
+    assert [note.column for note in table.notes] == ["a (3)", "column 4"]
+
+
+def test_a_named_empty_column_is_kept(read):
+    assert read("a,b,c\n1,,x\n2,,y\n").frame["b"].isna().all()
+
+
+def test_row_names_without_a_heading_do_not_shift_the_header(read):
+    table = read('"a" "b"\n"1" 1.5 "x y"\n"2" 2.5 "z"\n')
+    assert table.frame.to_dict("list") == {"column 1": [1, 2], "a": [1.5, 2.5], "b": ["x y", "z"]}
+
+
+def test_an_arff_preamble_is_skipped(read):
+    table = read("@relation r\n@attribute a numeric\n@attribute c {x,y}\n@data\n1,x\n2,y\n")
+    assert table.lines.tolist() == [5, 6]
