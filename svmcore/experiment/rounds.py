@@ -62,10 +62,11 @@ class PairProblem:
 
     def expand(self, support: Ints, alpha: Floats, Z: Floats, tick: Tick = lambda: None) -> Floats:
         """Σ αᵢyᵢK(xᵢ, z) over `support`, for each row of Z. The α need not be optimal."""
-        points, beta = self.X[support], alpha * self.y[support]
+        beta = alpha * self.y[support]
         if isinstance(self.kernel, Linear):
-            return Z @ (beta @ points)
-        values = np.zeros(len(Z))
+            return Z @ (np.bincount(support, beta, len(self.y)) @ self.X)
+        points, values = self.X[support], np.zeros(len(Z))
+        # With many features a kernel value costs more, so blocks shrink to keep ticks frequent.
         step = max(1, BLOCK // max(1, len(support) * (1 + Z.shape[1] // 16)))
         for start in range(0, len(Z) if len(support) else 0, step):
             tick()

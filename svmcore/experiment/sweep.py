@@ -1,7 +1,8 @@
-"""One pair's soft margin at a ladder of C, each solved from the one before."""
+"""One pair's soft margin at a ladder of C, each solved from its neighbour."""
 
 import math
 import time
+from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import reduce
@@ -60,7 +61,7 @@ def sweep(
     """`report` takes a status line and the share done."""
     started = time.monotonic()
 
-    def attempt(C: float, start: Floats | None, done: float, allowed: float) -> Solution:
+    def attempt(C: float, near: Solution | None, done: float, allowed: float) -> Solution:
         def watch(round: Round | None) -> None:
             report(f"C = {number(C)}", done)
             if time.monotonic() - started >= allowed:
@@ -68,6 +69,7 @@ def sweep(
 
         watch(None)
         bounds = C * problem.weights
+        start = None if near is None else _warm_start(near, bounds)
         return solve(problem.X, problem.y, problem.kernel, bounds, start=start, progress=watch)
 
     limit = problem.solution if problem.pair else None
@@ -79,25 +81,40 @@ def sweep(
             limit, overlap = None, isinstance(error, NotSeparableError)
     hard = None if limit is None else _stop(float((limit.alpha / problem.weights).max()), limit)
 
-    ladder = _ladder(problem, hard, None if outcome.settings.hard else outcome.settings.C)
-    stops, alphas, cut_short, start = [], [], "", None
-    for step, C in enumerate(ladder):
+    current = None if outcome.settings.hard else outcome.settings.C
+    ladder = _ladder(problem, hard, current)
+    # Working outwards from the model on show, a sweep that is cut short has the nearest part.
+    known = problem.solution if problem.pair else None
+    first = bisect_left(ladder, current or (hard.C if hard else 0.0)) if known else 0
+    ends = {"up": known, "down": known}
+    found: dict[Stop, np.ndarray] = {}
+    cut_short = ""
+    for step in sorted(range(len(ladder)), key=lambda step: abs(step - first)):
+        C, way = ladder[step], "up" if step >= first else "down"
+        if way not in ends:
+            continue
         try:
-            solution = attempt(C, start, step / len(ladder), seconds)
+            solution = ends[way] = attempt(C, ends[way], len(found) / len(ladder), seconds)
         except FitError:
             cut_short = f"At C = {number(C)} the problem is too ill-scaled to compute."
-            break
+            del ends[way]
         except _OutOfTimeError:
-            cut_short = f"The sweep reached its limit of {seconds:.0f} seconds at C = {number(C)}."
+            share = f"{len(found)} of its {len(ladder)} values of C"
+            cut_short = f"The sweep reached its limit of {seconds:.0f} seconds after {share}."
             break
-        stops.append(_stop(C, solution))
-        alphas.append(solution.alpha.astype(np.float32))
-        # Most rows at the bound stay there as it rises. Scaling all of α keeps Σαy = 0.
-        start = solution.alpha * (ladder[min(step + 1, len(ladder) - 1)] / C)
+        else:
+            found[_stop(C, solution)] = solution.alpha.astype(np.float32)
 
+    stops = sorted(found, key=lambda stop: stop.C)
+    alphas = [found[stop] for stop in stops]
     tracked = _tracked(alphas) if alphas else np.arange(0)
     paths = np.array([alpha[tracked] for alpha in alphas], dtype=float)
     return Sweep(tuple(stops), tracked, paths, hard, overlap, cut_short)
+
+
+def _warm_start(near: Solution, bounds: Floats) -> Floats:
+    """Most rows at the bound move with it, and scaling all of α keeps Σαy = 0."""
+    return near.alpha / near.C * bounds if (near.alpha == near.C).any() else near.alpha
 
 
 def _stop(C: float, solution: Solution) -> Stop:

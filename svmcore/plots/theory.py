@@ -38,12 +38,13 @@ def stage_title(stage: str) -> str:
     return STAGES.get(stage, stage.capitalize())
 
 
-def numbered(scene: Scene, attempt: Attempt, rows: Ints) -> Figure:
+def numbered(scene: Scene, attempt: Attempt, rows: Ints, ringed: np.ndarray) -> Figure:
     """The scene with these rows' numbers beside them."""
-    labels = markers(scene.positions[rows], "Row", {"size": 20, "opacity": 0}, len(attempt.X)) | {
+    clearance = {"size": np.where(ringed, 22, 9), "opacity": 0}
+    labels = markers(scene.positions[rows], "Row", clearance, len(attempt.X)) | {
         "mode": "markers+text",
         "text": [str(row) for row in attempt.row_numbers(rows)],
-        "textposition": "top right",
+        "textposition": "middle right",
         "cliponaxis": False,
         "textfont": {"color": INK, "size": 12},
         "showlegend": False,

@@ -35,7 +35,7 @@ def watch_it_solve(found: Outcome, problem: PairProblem) -> None:
         return
     frame = _choose_frame(record, f"round {key}")
     st.markdown(f"**{stage_title(frame.stage)}.** {_MEANINGS.get(frame.stage, _OTHER)}")
-    with st.container(horizontal=True, gap="large"):
+    with st.container(horizontal=True, gap="medium"):
         st.metric("Dual value D", number(frame.objective, 6), width="content")
         st.metric(
             "KKT violation",

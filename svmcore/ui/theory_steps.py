@@ -1,8 +1,10 @@
 """The derivation on the page: each step's argument beside this experiment's numbers."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 
+import numpy as np
 import streamlit as st
 
 from svmcore.experiment.result import Outcome
@@ -19,6 +21,7 @@ from svmcore.reports.derivation.document import (
     Section,
     Table,
     Text,
+    unbroken,
 )
 from svmcore.reports.derivation.latex import to_latex
 from svmcore.reports.derivation.worked import shown_rows
@@ -26,10 +29,13 @@ from svmcore.ui import state, work
 from svmcore.ui.chart import show_chart
 from svmcore.ui.text import literal
 
-PLOT_HEIGHT = 340
+PLOT_HEIGHT = 400
+HALF_COLUMNS = 6  # a table with more needs the whole width of the page,
+FULL_COLUMNS = 10  # and past this many it continues below
 # Wrapped lines of mathematics would touch, so tall parts carry some space above and below.
 _STRUT = r"\rule[-0.95em]{0pt}{2.5em}"
 _TALL = (r"\frac", r"\sum")
+_MATH = re.compile(r"\$([^$]+)\$([.,]?)")  # with the stop that could be left on a line of its own
 
 
 def pair_key(problem: PairProblem) -> tuple[str, tuple[int, int]]:
@@ -63,21 +69,28 @@ def show_rows(found: Outcome, problem: PairProblem, key: str) -> None:
     """The Margin page's plot, with numbers on the rows that the derivation lists."""
     view = replace(state.current().view, plot="data", up=None)
     scene = work.remember("sketch", pair_key(problem), lambda: scene_of(found, view))
-    figure = numbered(scene, found, problem.rows[shown_rows(problem)])
-    show_chart(figure, key, "The rows, with their numbers", PLOT_HEIGHT)
+    figure, shown = scene.figure, shown_rows(problem)
+    # Among many support vectors, numbers on a few would only add to the crowd.
+    if problem.alpha is not None and not np.delete(problem.alpha, shown).any():
+        figure = numbered(scene, found, problem.rows[shown], problem.alpha[shown] > 0)
+    show_chart(figure, key, "The rows, with the boundary where there is one", PLOT_HEIGHT)
     for note in scene.notes:
         st.caption(note)
 
 
 def _section(section: Section) -> st.delta_generator.DeltaGenerator:
-    """Draw a section, and return its left column."""
+    """Draw a section, and return the place of its argument."""
     with st.container(border=True):
         st.subheader(section.title, anchor=False)
-        argument, numbers = st.columns(2, gap="large")
+        widths = [len(block.columns) for block in section.numbers if isinstance(block, Table)]
+        if max(widths, default=0) > HALF_COLUMNS:
+            argument, numbers = st.container(), st.container()
+        else:
+            argument, numbers = st.columns(2, gap="medium")
         with argument:
             _show(section.argument)
         with numbers:
-            st.badge(NUMBERS_TITLE, color="primary")
+            st.badge(NUMBERS_TITLE, color="blue")
             _show(section.numbers)
     return argument
 
@@ -92,12 +105,16 @@ def _show(blocks: Iterable[Block]) -> None:
                 parts = (part + _STRUT * any(t in part for t in _TALL) for part in block.parts)
                 st.markdown(f"${Formula(tuple(parts)).tex}$", text_alignment="center")
             case Table():
-                cells = {
-                    heading: [_markdown([cell]) for cell in column]
-                    for heading, column in block.columns.items()
-                }
-                st.table(cells, border="horizontal", hide_header=False, alt=block.title)
+                for table in block.slices(FULL_COLUMNS):
+                    cells = {
+                        heading: [_markdown([cell]) for cell in column]
+                        for heading, column in table.columns.items()
+                    }
+                    st.table(cells, border="horizontal", hide_header=False, alt=table.title)
 
 
 def _markdown(runs: Iterable[Run]) -> str:
-    return "".join(literal(run) if isinstance(run, Name) else run for run in runs)
+    def whole(math: re.Match[str]) -> str:
+        return f"${unbroken(math[1] + math[2])}$"
+
+    return "".join(literal(run) if isinstance(run, Name) else _MATH.sub(whole, run) for run in runs)

@@ -71,7 +71,7 @@ def _charts(swept: Sweep, found: Outcome, problem: PairProblem) -> None:
 
     which = "each row"
     if len(swept.tracked) < len(problem.y):
-        which = f"each of {len(swept.tracked)} rows, picked from those that matter longest"
+        which = f"each of {len(swept.tracked)} rows, picked from the last to be support vectors"
     notes = [f"α has a line for {which}" + ("." if swept.hard else "; it ends where α reaches 0.")]
     if current is not None:
         notes.append(f"The dotted line is your C = {number(current)}.")

@@ -31,7 +31,7 @@ def words(name):
             case Table():
                 lines += [" ".join(map(str, column)) for column in block.columns.values()]
     text = re.sub(r"\\frac\{(\d+)\}\{(\d+)\}", r"\1/\2", "\n".join(lines))
-    return re.sub(r"\\(,|left|right|quad|mathbf )|[{}]", "", text)
+    return re.sub(r"\\(,|left|right|quad|mathbf |allowbreak )|[{}]", "", text)
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,11 @@
 """What a derivation is made of. The page and the answer key each render these."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 LONGEST_NAME = 40  # a longer name would push a table off the page
+WIDEST_PART = 33  # glyphs; about one line of a phone
 
 
 @dataclass(frozen=True)
@@ -28,16 +30,23 @@ class Text:
 
 @dataclass(frozen=True)
 class Formula:
-    """Displayed mathematics. A line may break between two parts, and never inside one."""
+    """Displayed mathematics. A line breaks between parts, or inside one that is too wide."""
 
     parts: tuple[str, ...]
 
     @property
     def tex(self) -> str:
         # The empty group gives a leading + or = the space that it would have in mid-formula.
-        first, *rest = self.parts
-        groups = [f"{{{first}}}", *(f"{{{{}}{part}}}" for part in rest)]
-        return r"\displaystyle " + r"\allowbreak ".join(groups)
+        parts = [self.parts[0], *(f"{{}}{part}" for part in self.parts[1:])]
+        return r"\displaystyle " + r"\allowbreak ".join(map(unbroken, parts))
+
+
+def unbroken(tex: str) -> str:
+    """Mathematics in a group, which keeps it on one line, unless it is too wide for that."""
+    unseen = r"\\(mathbf|bigl|bigr|left|right|text|allowbreak|rule\S+|,)|[{}_^ ]"
+    glyphs = re.sub(r"\\[a-zA-Z]+|\\.", "x", re.sub(unseen, "", tex))
+    width = len(glyphs) + len(re.findall("[-+=]", glyphs))  # a sign has space around it
+    return tex if width > WIDEST_PART else f"{{{tex}}}"
 
 
 @dataclass(frozen=True)
@@ -46,6 +55,12 @@ class Table:
 
     title: str  # for screen readers
     columns: Mapping[str, Sequence[Run]]
+
+    def slices(self, width: int) -> list["Table"]:
+        """Tables of the first column and up to `width` others each."""
+        first, *rest = self.columns.items()
+        starts = range(0, len(rest), width)
+        return [Table(self.title, dict([first, *rest[i : i + width]])) for i in starts]
 
 
 Block = Text | Formula | Table

@@ -4,10 +4,13 @@ from itertools import combinations_with_replacement
 
 import numpy as np
 
+from svmcore.experiment.formatting import count
 from svmcore.kernels import Ints
 from svmcore.reports.derivation.document import Block, Formula, Section, Table, formula, text
 from svmcore.reports.derivation.notation import equals, given, listed, signed_sum, sub, tex
 from svmcore.reports.derivation.worked import Worked
+
+MAX_DUAL_ROWS = 10  # written out, their dual has 65 terms
 
 ALPHA = r"\alpha"
 BALANCE = r"\sum_i \alpha_i y_i = 0"
@@ -31,8 +34,7 @@ def stationarity(worked: Worked) -> Section:
         slope = rf"\frac{{\partial L}}{{\partial \xi_i}} {implies}"
         argument.append(formula(slope, rf"\alpha_i + \mu_i = {worked.bound}"))
         moral += rf" As $\mu_i \ge 0$, no $\alpha_i$ can exceed ${worked.bound}$."
-    places, more = worked.terms()
-    more |= worked.drops_zeros
+    places, more = worked.all_terms()
     w = [(str(worked.y[i]), rf"{sub(ALPHA, worked.ids[i])}\,{worked.image(i)}") for i in places]
     numbers: list[Block] = [
         text("With the rows put in:"),
@@ -78,7 +80,8 @@ def _written_out(worked: Worked) -> list[Block]:
     K, ids, y = worked.K, worked.ids, worked.y
     if not np.isfinite(K.astype(float)).all():
         return [text("The Gram matrix has entries too large for float64.")]
-    places, more = worked.terms()
+    whole = len(worked.problem.y) <= MAX_DUAL_ROWS
+    places, more = worked.all_terms() if whole else worked.support_terms(MAX_DUAL_ROWS)
     gram = np.arange(len(ids)) if worked.in_full else places
     columns = {"$K_{ij}$": [f"$i = {ids[i]}$" for i in gram]}
     columns |= {f"$j = {ids[j]}$": [f"${given(K[i, j])}$" for i in gram] for j in gram}
@@ -93,7 +96,7 @@ def _written_out(worked: Worked) -> list[Block]:
     scope = "Written out, the dual is to maximise"
     if more:
         scope = "The dual is too long to write out. Its terms for a few rows are"
-    elif worked.drops_zeros:
+    elif not whole:
         rest = "ends at 0" if worked.optimum else "is held at 0"
         scope = rf"Leaving out the rows whose $\alpha$ {rest}, the dual is to maximise"
     return [
@@ -111,10 +114,10 @@ def _solution(worked: Worked) -> list[Block]:
         return []
     pairs = zip(worked.ids, worked.alpha, strict=True)
     values = [f"{sub(ALPHA, row)} = {tex(alpha)}" for row, alpha in pairs]
-    unlisted = worked.support - np.count_nonzero(worked.alpha)
+    unlisted = worked.support - int(np.count_nonzero(worked.alpha))
     remarks = [f"Each class carries a total of ${tex(worked.optimum.alpha_sum / 2)}$."]
     if unlisted:
-        remarks.append(f"The support vectors not listed number {unlisted:,}.")
+        remarks.append(f"The list leaves out {count(unlisted, 'support vector')}.")
     elif not worked.in_full:
         remarks.append(r"Every other $\alpha$ is 0.")
     if worked.optimum.pair.solution.alpha_is_unique is False:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from svmcore.reports.derivation.document import (
     NUMBERS_TITLE,
@@ -21,19 +21,18 @@ MAX_COLUMNS = 6  # besides the first; a wider table continues below
 _PREAMBLE = r"""\documentclass[11pt]{article}
 \usepackage[T1]{fontenc}
 \usepackage[utf8]{inputenc}
-\usepackage{lmodern,amsmath,array,booktabs,longtable}
-\usepackage[a4paper,margin=25mm]{geometry}
+\usepackage{lmodern,amsmath,array,booktabs}
+\usepackage[a4paper,margin=22mm]{geometry}
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{6pt}
-\setlength{\LTpre}{4pt}
-\setlength{\LTpost}{0pt}
-\renewcommand{\arraystretch}{1.25}
+\renewcommand{\arraystretch}{1.1}
 \raggedright
-\newcommand{\formula}[1]{{\centering\setlength{\lineskip}{6pt}$#1$\par}}
+\newcommand{\formula}[1]{\nopagebreak{\centering\setlength{\lineskip}{6pt}$#1$\par}}
 \newcommand{\codepoint}[1]{{\scriptsize[U+#1]}\allowbreak}
 \newcommand{\fallback}[3]{\ifdefined\DeclareUnicodeCharacter
   \ifcsname u8:\detokenize{#1}\endcsname\else\DeclareUnicodeCharacter{#2}{#3}\fi\fi}"""
 
+_NAMES = r">{\raggedright\arraybackslash}p{55mm}"  # a column that wraps
 _ESCAPES = {
     **{mark: f"\\{mark}" for mark in "#$%&_{}"},
     "\\": r"\textbackslash{}",
@@ -74,27 +73,21 @@ def _block(block: Block) -> str:
         case Formula():
             return rf"\formula{{{block.tex}}}"
         case Table():
-            first, *rest = block.columns.items()
-            starts = range(0, len(rest), MAX_COLUMNS)
-            return "\n".join(_table([first, *rest[i : i + MAX_COLUMNS]]) for i in starts)
+            return "\n\n".join(map(_table, block.slices(MAX_COLUMNS)))
 
 
-def _table(columns: Sequence[tuple[str, Sequence[Run]]]) -> str:
+def _table(table: Table) -> str:
     def line(cells: Iterable[Run]) -> str:
         return " & ".join(_runs([cell]) for cell in cells) + r" \\"
 
-    # Names may be long, so their column wraps.
-    shapes = [
-        r">{\raggedright\arraybackslash}p{55mm}" if isinstance(cells[0], Name) else "l"
-        for _, cells in columns
-    ]
+    columns = table.columns.values()
+    shapes = "".join(_NAMES if isinstance(cells[0], Name) else "l" for cells in columns)
     return "\n".join(
         [
-            rf"\begin{{longtable}}{{{''.join(shapes)}}}",
-            rf"\toprule {line(heading for heading, _ in columns)} \midrule \endhead",
-            r"\bottomrule \endfoot",
-            *map(line, zip(*(cells for _, cells in columns), strict=True)),
-            r"\end{longtable}",
+            rf"\nopagebreak{{\centering\small\begin{{tabular}}{{{shapes}}}",
+            rf"\toprule {line(table.columns)} \midrule",
+            *map(line, zip(*columns, strict=True)),
+            r"\bottomrule \end{tabular}\par}\medskip",
         ]
     )
 

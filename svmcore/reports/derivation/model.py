@@ -30,7 +30,7 @@ F = r"f(\mathbf x)"
 
 def recovered(worked: Worked, optimum: Optimum) -> list[Block]:
     assert worked.alpha is not None
-    places, more = worked.terms(support_only=True)
+    places, more = worked.support_terms()
     beta = [tex(worked.alpha[i] * worked.y[i]) for i in places]
     w = equals(r"\mathbf w", signed_sum(zip(beta, map(worked.image, places), strict=True), more))
     if optimum.w is not None:

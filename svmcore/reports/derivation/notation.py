@@ -10,7 +10,7 @@ Number = Fraction | float
 
 MAX_NUMERATOR = 99_999
 MAX_DENOMINATOR = 999  # past this, a fraction says less than its decimal
-GIVEN_DIGITS = 6  # enough for the product of two coordinates such as 4.25
+GIVEN_DIGITS = 7  # enough for half the product of two coordinates such as 4.25
 MAX_COORDINATES = 3  # of a vector; more would not fit on a phone
 
 
@@ -59,7 +59,8 @@ def vector(entries: Sequence[str], length: int) -> str:
     if length == 1:
         return entries[0]
     shown = [*entries[:MAX_COORDINATES], *[r"\dots"] * (length > MAX_COORDINATES)]
-    return r"\left(" + r",\, ".join(shown) + r"\right)"
+    inside = r",\,\allowbreak ".join(shown)
+    return rf"\left({inside}\right)" if r"\frac" in inside else f"({inside})"
 
 
 def sub(symbol: str, *indexes: object) -> str:

@@ -9,6 +9,7 @@ from svmcore.reports.derivation.primal import HALF_NORM
 from svmcore.reports.derivation.worked import Worked
 
 AGREEMENT = r"y_i f(\mathbf x_i)"
+PLACES = [role.removesuffix(" the margin") for role in ROLES]  # short enough for one line
 VALUE_DIGITS = 7  # enough to see two values agree, and few enough for a phone
 
 
@@ -36,11 +37,11 @@ def slackness(worked: Worked) -> Section:
         r"$\alpha_i$": cells(alpha),
         f"${room}$": cells(spare),
         "Product": cells(alpha * spare),
-        "Role": [ROLES[role] for role in optimum.pair.roles[worked.shown]],
+        "Place": [PLACES[role] for role in optimum.pair.roles[worked.shown]],
     }
     numbers: list[Block] = [
         *recovered(worked, optimum),
-        text("Row by row, one factor or the other is 0:"),
+        text("Wherever a row lies, outside, on or inside the margin, one factor is 0:"),
         Table("Complementary slackness, row by row", worked.id_column | columns),
     ]
     if len(idle := worked.ids[(alpha == 0) & (spare == 0)]):

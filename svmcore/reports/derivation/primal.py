@@ -123,9 +123,9 @@ def _prices(worked: Worked) -> str:
     )
 
 
-def _agreement(worked: Worked, place: int) -> str:
-    """yᵢ(w·φ(xᵢ) + b) for one row, with w and b left unknown."""
-    y, x = worked.y[place], worked.X[place]
+def _agreement(worked: Worked, place: int, sign: int = 1) -> str:
+    """±yᵢ(w·φ(xᵢ) + b) for one row, with w and b left unknown."""
+    y, x = sign * worked.y[place], worked.X[place]
     if worked.linear and len(x) < MAX_COORDINATES:
         terms = [(given(y * value), coordinate("w", j, worked)) for j, value in enumerate(x)]
     else:
@@ -155,12 +155,13 @@ def lagrangian(worked: Worked) -> Section:
             "we may minimise first and choose the prices afterwards."
         ),
     ]
-    places, more = worked.terms()
+    places, more = worked.all_terms()
     parts = [f"L = {HALF_NORM}"] + ([] if worked.hard else general[:1])
     for place in places:
-        row, inside = worked.ids[place], _agreement(worked, place)
+        row, inside = worked.ids[place], _agreement(worked, place, -1)
         slack = "" if worked.hard else rf" - \{sub('xi', row)}"
-        parts.append(rf"+ \{sub('alpha', row)} \bigl(1{slack} - ({inside})\bigr)")
-    parts += [r"+ \cdots"] * (more or worked.drops_zeros)
+        inside = inside if inside.startswith("-") else f"+ {inside}"
+        parts.append(rf"+ \{sub('alpha', row)}\,(1{slack} {inside})")
+    parts += [r"+ \cdots"] * more
     numbers: list[Block] = [text("There is one term for each row:"), formula(*parts)]
     return Section("3. Price the constraints: the Lagrangian", argument, numbers)

@@ -61,6 +61,7 @@ def _data(worked: Worked) -> list[Block]:
         runs += ["of class “", Name(negative), "”, which is $y = -1$. "]
     if len(classes) > 2:
         runs.append(f"Each other pair of the {len(classes)} classes has an SVM of its own. ")
+    rows, runs = text(*runs), []
     if columns not in (["x"], ["x₁", "x₂"]):
         runs.append("The feature is " if len(columns) == 1 else "The features are ")
         for place, column in enumerate(columns[:MAX_COORDINATES]):
@@ -77,7 +78,7 @@ def _data(worked: Worked) -> list[Block]:
             "Numeric features are standardised: each has had its mean taken away and been divided "
             "by its standard deviation. All that follows is in those units."
         )
-    return [text(*runs)]
+    return [rows, text(*runs)] if runs else [rows]
 
 
 def coordinate(letter: str, place: int, worked: Worked) -> str:

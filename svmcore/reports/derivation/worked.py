@@ -15,8 +15,7 @@ from svmcore.reports.derivation.notation import MAX_COORDINATES, Number, given, 
 MAX_IN_FULL = 20  # rows; the largest textbook case has 18
 MAX_SUPPORT = 10  # support vectors listed for a larger problem,
 MAX_OTHERS = 2  # and other rows, for contrast
-MAX_TERMS = 8  # rows in a written-out sum; the dual has 44 terms for them
-FEW_TERMS = 4  # written before the dots, when there are more
+FEW_TERMS = 4  # written before the dots, in a sum too long to finish
 MAX_EXACT_FEATURES = 50  # rational arithmetic is slow, and nobody works more by hand
 
 
@@ -85,7 +84,7 @@ class Worked:
 
     @property
     def id_column(self) -> dict[str, list[str]]:
-        return {"Row $i$": [f"${row}$" for row in self.ids]}
+        return {"Row": [f"${row}$" for row in self.ids]}
 
     def point(self, place: int) -> str:
         return vector([given(x) for x in self.X[place, :MAX_COORDINATES]], self.X.shape[1])
@@ -96,17 +95,18 @@ class Worked:
             return rf"\varphi(\mathbf {sub('x', self.ids[place])})"
         return self.point(place) if self.X.shape[1] > 1 else f"({self.point(place)})"
 
-    def terms(self, support_only: bool = False) -> tuple[Ints, bool]:
-        """The rows shown that a sum writes out, and whether it needs dots for more."""
-        places, total = np.arange(len(self.shown)), len(self.problem.y)
-        if self.alpha is not None and (support_only or total > MAX_TERMS):
-            places, total = np.flatnonzero(self.alpha), self.support
-        return (places, False) if total <= MAX_TERMS else (places[:FEW_TERMS], True)
+    def all_terms(self, most: int = MAX_IN_FULL) -> tuple[Ints, bool]:
+        """The rows shown that a sum over all rows writes out, and whether it needs dots."""
+        if len(self.problem.y) <= most:
+            return np.arange(len(self.shown)), False
+        return self.support_terms(most)[0], True
 
-    @property
-    def drops_zeros(self) -> bool:
-        """Whether the sums over all rows are written for the weighted rows alone."""
-        return self.alpha is not None and len(self.problem.y) > max(MAX_TERMS, self.support)
+    def support_terms(self, most: int = MAX_IN_FULL) -> tuple[Ints, bool]:
+        """The same for a sum that leaves out the rows with no weight."""
+        places = np.arange(len(self.shown)) if self.alpha is None else np.flatnonzero(self.alpha)
+        if len(places) == self.support <= most:
+            return places, False
+        return places[:: math.ceil(len(places) / FEW_TERMS)], True
 
 
 def work_out(outcome: Outcome, problem: PairProblem) -> Worked:
@@ -156,11 +156,12 @@ def _rounded_optimum(pair: PairResult, shown: Ints) -> Optimum:
     def cleaned(values: Floats, effect: Floats | float = 1.0) -> Floats:
         return np.where(np.abs(values) * effect <= solution.tolerance, 0.0, values)
 
+    reach = np.maximum(solution.X.max(axis=0), -solution.X.min(axis=0))
     low, high = cleaned(np.array(solution.b_range)).tolist()
     agreement, soft = cleaned(pair.agreement), np.isfinite(solution.C)
     return Optimum(
         pair,
-        None if solution.w is None else cleaned(solution.w, np.abs(solution.X).max(axis=0)),
+        None if solution.w is None else cleaned(solution.w, reach),
         (low, high) if high - low > 2 * solution.tolerance else ((low + high) / 2,) * 2,
         agreement[shown],
         float(agreement.min()),
