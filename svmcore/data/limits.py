@@ -26,6 +26,8 @@ MAX_COLUMNS = _setting("MAX_COLUMNS", 25_000)
 MAX_CELLS = _setting("MAX_CELLS", 20_000_000)
 # One-vs-one fits 435 models for 30 classes.
 MAX_CLASSES = _setting("MAX_CLASSES", 30)
+# The app stops any one fit or search after this long. The library has no such limit.
+MAX_SECONDS = _setting("MAX_SECONDS", 120)
 
 # A sheet is loaded whole, at several times the memory that a cell of a text file takes.
 MAX_UNPACKED_BYTES = 2 * MAX_BYTES

@@ -67,6 +67,12 @@ def check_version(version: object) -> None:
     raise FormatError("It does not say which version of the format it has.")
 
 
+def checksum(fields: Mapping[str, str]) -> str:
+    """The CRC-32 of the fields, sorted by key and joined as key=value&key=value."""
+    text = "&".join(f"{key}={value}" for key, value in sorted(fields.items()))
+    return f"{zlib.crc32(text.encode(errors='replace')):08x}"
+
+
 def _source_fields(experiment: Experiment, with_data: bool) -> dict[str, object]:
     source, roles = experiment.source, experiment.roles
     if isinstance(source, Generated):
@@ -129,7 +135,7 @@ def _experiment(fields: Mapping[str, str]) -> Experiment:
     if data in EXAMPLES:
         source = Example(data)
     else:
-        title = fields["file"][:TITLE_LENGTH]
+        title = _name(fields["file"][:TITLE_LENGTH])
         options = ReadOptions(
             encoding=fields.get("encoding"),
             separator=fields.get("separator"),

@@ -1,13 +1,19 @@
 """An experiment as a URL's query: the version, its fields, and a checksum that closes it."""
 
-import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from urllib.parse import urlencode
 
 from svmcore.errors import FormatError
 from svmcore.experiment.experiment import Experiment
-from svmcore.experiment.fields import VERSION, Fields, check_version, from_fields, to_fields
+from svmcore.experiment.fields import (
+    VERSION,
+    Fields,
+    check_version,
+    checksum,
+    from_fields,
+    to_fields,
+)
 from svmcore.experiment.sources import Drawn, Upload
 
 MAX_LENGTH = 4000  # survives mail and chat, and is far below the server's 16 KB request head
@@ -63,7 +69,7 @@ def from_link(query: Mapping[str, str]) -> tuple[Experiment, bool]:
     if len(urlencode(fields)) > MAX_LENGTH:
         raise FormatError(f"It is longer than the {MAX_LENGTH:,} characters that a link may have.")
     check = fields.pop("check", "")
-    expected = _checksum(fields)
+    expected = checksum(fields)
     if len(check) < len(expected):
         raise FormatError("Its end is cut off. Ask for the whole link.")
     return from_fields(fields), check == expected
@@ -71,9 +77,4 @@ def from_link(query: Mapping[str, str]) -> tuple[Experiment, bool]:
 
 def _closed(fields: Fields) -> Link:
     fields = {"v": str(VERSION), **fields}
-    return Link({**fields, "check": _checksum(fields)})
-
-
-def _checksum(fields: Fields) -> str:
-    text = "&".join(f"{key}={value}" for key, value in sorted(fields.items()))
-    return f"{zlib.crc32(text.encode()):08x}"
+    return Link({**fields, "check": checksum(fields)})

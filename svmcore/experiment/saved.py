@@ -5,7 +5,7 @@ import json
 from svmcore.data.limits import MAX_BYTES
 from svmcore.errors import FormatError
 from svmcore.experiment.experiment import Experiment
-from svmcore.experiment.fields import VERSION, check_version, from_fields, to_fields
+from svmcore.experiment.fields import VERSION, check_version, checksum, from_fields, to_fields
 
 FORMAT = "margin-lab experiment"
 MAX_SAVED_BYTES = MAX_BYTES * 7 // 5  # the largest file, incompressible, in base64
@@ -13,7 +13,8 @@ MAX_SAVED_BYTES = MAX_BYTES * 7 // 5  # the largest file, incompressible, in bas
 
 def to_saved(experiment: Experiment) -> bytes:
     fields = to_fields(experiment, with_data=True)
-    return json.dumps({"format": FORMAT, "version": VERSION, "fields": fields}, indent=2).encode()
+    saved = {"format": FORMAT, "version": VERSION, "check": checksum(fields), "fields": fields}
+    return json.dumps(saved, indent=2).encode()
 
 
 def from_saved(content: bytes) -> Experiment:
@@ -30,4 +31,6 @@ def from_saved(content: bytes) -> Experiment:
     fields = saved.get("fields")
     if not isinstance(fields, dict) or not all(isinstance(v, str) for v in fields.values()):
         raise FormatError("Part of it is missing or damaged.")
+    if saved.get("check") != checksum(fields):
+        raise FormatError("It was damaged or edited after it was saved. Ask for a fresh copy.")
     return from_fields(fields)

@@ -5,6 +5,8 @@ import io
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
+from svmcore.data.table import unique_names
+
 _FORMULA = r"\s*[=+\-@]|[\t\r]"
 _NUMBER = r"[+\-]?[0-9]+(\.[0-9]+)?"  # a class called -1 or +1 is harmless
 
@@ -30,7 +32,7 @@ def disarm(frame: pd.DataFrame, guard: str = "'") -> pd.DataFrame:
                 safe[name] = _guarded(frame[name], guard)
         elif not is_numeric_dtype(dtype):
             safe[name] = _guarded(frame[name], guard)
-    safe.columns = _guarded(frame.columns.to_series(), guard).tolist()
+    safe.columns = unique_names(_guarded(frame.columns.to_series(), guard))
     return safe
 
 

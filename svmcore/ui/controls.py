@@ -1,7 +1,7 @@
 """Widgets that show a value of the experiment and report changes through a callback."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import streamlit as st
@@ -10,15 +10,18 @@ from svmcore.experiment.formatting import number
 from svmcore.experiment.settings import RANGES
 
 Change = Callable[[Any], None]
+Titles = Mapping[Any, str]  # each option, and how it is shown
 
 
 def bound(
     widget: Callable[..., Any], label: str, key: str, value: Any, change: Change, **options: Any
 ) -> None:
     """Draw `widget` showing `value`, and call `change` with whatever the user makes of it."""
-    # Writing only on a difference leaves a half-typed number alone.
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
+    # Sending the value only when the browser may not have it leaves a half-typed number alone.
+    # Each page has widgets of its own, and a list holds an option's title rather than its value.
+    shown = st.session_state["page"], options.get("format_func", repr)(value)
+    if st.session_state.get(f"{key} shown") != shown or st.session_state.get(key, ...) != value:
+        st.session_state[key], st.session_state[f"{key} shown"] = value, shown
     widget(
         label,
         key=key,
@@ -29,11 +32,21 @@ def bound(
 
 
 def choice(
-    label: str, key: str, value: Any, titles: dict[Any, str], change: Change, **options: Any
+    label: str, key: str, value: Any, titles: Titles, change: Change, **options: Any
 ) -> None:
     """A few options, all in plain view."""
-    options |= {"options": list(titles), "format_func": titles.get, "required": True}
-    bound(st.segmented_control, label, key, value, change, **options)
+    bound(st.segmented_control, label, key, value, change, required=True, **_of(titles), **options)
+
+
+def select(
+    label: str, key: str, value: Any, titles: Titles, change: Change, **options: Any
+) -> None:
+    """Any number of options in a list, whose titles are shown literally."""
+    bound(st.selectbox, label, key, value, change, **_of(titles), **options)
+
+
+def _of(titles: Titles) -> dict[str, Any]:
+    return {"options": list(titles), "format_func": lambda option: titles.get(option, option)}
 
 
 def exact(label: str, name: str, value: float, change: Change, **options: Any) -> None:

@@ -102,7 +102,7 @@ def tools(points: Drawn) -> int | str:
             list(titles),
             default=1,
             required=True,
-            format_func=titles.__getitem__,
+            format_func=lambda option: titles.get(option, str(option)),
             key=f"tool {len(titles)}",
             label_visibility="collapsed",
             size="small",

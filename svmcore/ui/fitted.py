@@ -11,7 +11,7 @@ from svmcore.experiment.result import Outcome, PairResult, Refusal, Result, fit
 from svmcore.experiment.sources import Absent, Drawn
 from svmcore.reports.verdict import clashes, refusal_text
 from svmcore.ui import state, work
-from svmcore.ui.controls import bound
+from svmcore.ui.controls import select
 from svmcore.ui.text import literal
 
 
@@ -102,14 +102,12 @@ def choose_pair(found: Result, **options: Any) -> PairResult:
         titles = [
             f"{first} against {second}" for first, second in combinations(found.dataset.classes, 2)
         ]
-        bound(
-            st.selectbox,
+        select(
             "Pair of classes",
             "pair",
             view.pair if view.pair < len(titles) else 0,
+            dict(enumerate(titles)),
             lambda pair: state.change_view(pair=pair),
-            options=range(len(titles)),
-            format_func=titles.__getitem__,
             help="Each pair of classes has its own SVM, and the pairs vote.",
             width=300,
             **options,

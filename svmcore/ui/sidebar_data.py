@@ -13,7 +13,7 @@ from svmcore.experiment.experiment import Experiment, View, first_roles
 from svmcore.experiment.formatting import count
 from svmcore.experiment.sources import Drawn, Example, Generated, Upload
 from svmcore.ui import editor, fitted, state
-from svmcore.ui.controls import bound, choice, exact
+from svmcore.ui.controls import bound, choice, exact, select
 from svmcore.ui.uploads import uploader
 
 
@@ -34,8 +34,7 @@ def data_controls() -> None:
     elif isinstance(source, Generated):
         _generator(source)
     elif isinstance(source, Example):
-        shown = {"options": list(EXAMPLES), "format_func": EXAMPLES.get}
-        bound(st.selectbox, "Dataset", "example", source.name, _open_example, **shown)
+        select("Dataset", "example", source.name, EXAMPLES, _open_example)
     elif isinstance(source, Drawn):
         st.caption(f"{count(len(source.points), 'point')}. Edit them on the Margin page.")
     if experiment.roles and kind == state.kind_of(experiment):
@@ -65,8 +64,14 @@ def _generator(source: Generated) -> None:
             changed = replace(experiment.source, **{name: value})  # type: ignore[arg-type]
             state.adopt(replace(experiment, source=changed).with_view(lesson=None))
 
-    shown = {"options": list(SHAPES), "format_func": SHAPES.get, "label_visibility": "collapsed"}
-    bound(st.selectbox, "Shape", "shape", source.shape, partial(change, "shape"), **shown)
+    select(
+        "Shape",
+        "shape",
+        source.shape,
+        SHAPES,
+        partial(change, "shape"),
+        label_visibility="collapsed",
+    )
     numbers = {
         "size": (20, "The number of points, half in each class."),
         "spread": (0.25, "How far the points scatter."),
@@ -82,16 +87,15 @@ def _generator(source: Generated) -> None:
 
 def _columns(roles: Roles, columns: list[str]) -> None:
     help = "The column that holds each row's class."
-    bound(st.selectbox, "Label", "label", roles.label, _relabel, options=columns, help=help)
+    select("Label", "label", roles.label, {name: name for name in columns}, _relabel, help=help)
     dataset = fitted.dataset_or_reason()
     if isinstance(dataset, Dataset) and len(dataset.classes) == 2:
-        bound(
-            st.selectbox,
+        select(
             "Class +1",
             "positive",
             dataset.classes[1],
+            {name: name for name in sorted(dataset.classes)},
             lambda positive: _reassign(positive=positive),
-            options=sorted(dataset.classes),
             help="The class on the side where f(x) is positive.",
         )
     candidates = [name for name in columns if name != roles.label]

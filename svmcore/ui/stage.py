@@ -13,7 +13,7 @@ from svmcore.reports.columns import notes_on
 from svmcore.reports.verdict import caveats, model_facts, refusal_text, verdict
 from svmcore.ui import editor, fitted, state, work
 from svmcore.ui.chart import show_chart
-from svmcore.ui.controls import bound, choice
+from svmcore.ui.controls import bound, choice, select
 from svmcore.ui.text import literal, show_facts
 
 HEIGHT = 440
@@ -50,15 +50,13 @@ def view_controls(found: Outcome | None) -> int | str | None:
 
 def _choose_height(columns: list[str]) -> None:
     up = state.current().view.up
-    titles = ["Up: the leading direction", *(f"Up: {name}" for name in columns)]
-    bound(
-        st.selectbox,
+    titles = {-1: "Up: the leading direction"} | {i: f"Up: {c}" for i, c in enumerate(columns)}
+    select(
         "Vertical axis",
         "up",
-        0 if up is None or up >= len(columns) else up + 1,
-        lambda place: state.change_view(up=place - 1 if place else None),
-        options=range(len(titles)),
-        format_func=titles.__getitem__,
+        up if up in titles else -1,
+        titles,
+        lambda column: state.change_view(up=column if column >= 0 else None),
         label_visibility="collapsed",
         width=260,
     )

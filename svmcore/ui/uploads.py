@@ -14,7 +14,7 @@ from svmcore.experiment.experiment import Experiment, first_roles
 from svmcore.experiment.saved import MAX_SAVED_BYTES, from_saved
 from svmcore.experiment.sources import Absent, Upload
 from svmcore.ui import state, work
-from svmcore.ui.controls import bound
+from svmcore.ui.controls import Titles, select
 from svmcore.ui.text import literal
 
 HEAVY_BYTES = 2 * 2**20
@@ -110,22 +110,21 @@ def reading_controls(key: str, file: Incoming, table: Table | None) -> None:
 
         return change
 
-    def select(label: str, name: str, titles: dict[object, str]) -> None:
+    def offer(label: str, name: str, titles: Titles) -> None:
         value = getattr(options, name)
         titles = titles if value in titles else {value: str(value or "Guess"), **titles}
-        shown = {"options": list(titles), "format_func": titles.get}
-        bound(st.selectbox, label, f"{key} {name}", value, reread(name), width=190, **shown)
+        select(label, f"{key} {name}", value, titles, reread(name), width=170)
 
     form = table.format if table else "text"
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if table and len(table.sheets) > 1:
-            select("Sheet", "sheet", dict(enumerate(table.sheets)))
+            offer("Sheet", "sheet", dict(enumerate(table.sheets)))
         if form == "text":
-            select("Encoding", "encoding", dict(ENCODINGS.items()))
-            select("Separator", "separator", dict(SEPARATORS.items()))
-            select("Decimal mark", "decimal", {".": "Point: 1.5", ",": "Comma: 1,5"})
+            offer("Encoding", "encoding", ENCODINGS)
+            offer("Separator", "separator", SEPARATORS)
+            offer("Decimal mark", "decimal", {".": "Point: 1.5", ",": "Comma: 1,5"})
         if form != "libsvm":
-            select("First row", "header", {True: "Column names", False: "Data"})
+            offer("First row", "header", {True: "Column names", False: "Data"})
 
 
 def _is_saved(file: Incoming) -> bool:

@@ -12,7 +12,7 @@ import streamlit as st
 from cachetools import TTLCache
 from threadpoolctl import threadpool_limits
 
-from svmcore.data.limits import _setting
+from svmcore.data.limits import MAX_SECONDS
 from svmcore.experiment.formatting import number
 from svmcore.solver import Progress
 
@@ -20,7 +20,6 @@ T = TypeVar("T")
 Report = Callable[[str, float | None], None]
 """Takes a status line and the share done, if known. It raises to stop the work."""
 
-MAX_SECONDS = _setting("MAX_SECONDS", 120)
 CACHE_BYTES = 48 * 2**20
 CACHE_SECONDS = 600
 QUIET_SECONDS = 0.4  # work that ends sooner shows no progress bar

@@ -73,3 +73,16 @@ def test_users_text_stays_text(visit):
         look()
         assert main.locator("img, .katex, a[href*='a.bc'], a[href='y']").count() == 0
     assert "[x](y).csv" in visitor.text()
+
+
+def test_controls_show_the_experiment_after_page_switches_and_new_data(visit):
+    visitor = (
+        visit().click("Soft").go("Data").click("RBF").click("Hard").go("Margin").type("Seed", 1)
+    )
+    assert "kernel=rbf&C=1&margin=hard" in visitor.page.url
+    for option in ("RBF", "Hard"):
+        assert visitor.page.get_by_role("radio", name=option).is_checked()
+    pair = visitor.page.get_by_role("combobox", name="Pair of classes")
+    for a, b, c in ("abc", "def"):
+        visitor.upload("three.csv", f"x,k\n0,{a}\n1,{a}\n4,{b}\n5,{b}\n8,{c}\n9,{c}\n".encode())
+        assert pair.input_value() == f"{a} against {b}"

@@ -209,6 +209,11 @@ def test_other_files_are_refused(content, message):
         from_saved(content)
 
 
+def test_a_saved_file_with_one_digit_changed_is_refused():
+    with pytest.raises(FormatError, match="damaged or edited"):
+        from_saved(to_saved(Experiment()).replace(b'"seed": "7"', b'"seed": "1"'))
+
+
 def test_the_key_covers_every_byte_and_no_view():
     first = Experiment.on_table(Upload.read("a.csv", CSV))
     second = Experiment.on_table(Upload.read("a.csv", CSV.replace(b"5,5", b"5,6")))

@@ -1,0 +1,81 @@
+"""A visitor without a browser, who speaks Streamlit's own protocol to a server on loopback."""
+
+import asyncio
+import time
+from typing import Any, Self
+
+import requests
+from streamlit.proto.Alert_pb2 import Alert
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from websockets.asyncio.client import ClientConnection, connect
+from websockets.typing import Subprotocol
+
+
+class Client:
+    socket: ClientConnection
+
+    def __init__(self, url: str, query: str = "") -> None:
+        self.url, self.query, self.session = url, query, ""
+        self.widgets: dict[str, tuple[Any, str]] = {}  # by key: the element and its fragment
+        self.words: list[str] = []
+        self.errors: list[str] = []
+
+    async def __aenter__(self) -> Self:
+        address = f"{self.url.replace('http', 'ws', 1)}/_stcore/stream"
+        self.socket = await connect(
+            address,
+            subprotocols=[Subprotocol("streamlit")],
+            max_size=None,
+            open_timeout=120,
+            ping_interval=None,
+            proxy=None,
+        )
+        await self.rerun()
+        return self
+
+    async def __aexit__(self, *error: object) -> None:
+        await self.socket.close()
+
+    async def rerun(self, key: str = "", **value: Any) -> float:
+        """Give the widget `key` a value, and return the seconds until the run has finished."""
+        request = BackMsg()
+        request.rerun_script.query_string = self.query
+        if key:
+            widget, request.rerun_script.fragment_id = self.widgets[key]
+            request.rerun_script.widget_states.widgets.add(id=widget.id, **value)
+        began, self.words = time.perf_counter(), []
+        await self.socket.send(request.SerializeToString())
+        while True:
+            message = await self._receive()
+            ended = message.HasField("script_finished")
+            if ended and message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN:
+                return time.perf_counter() - began
+
+    async def upload(self, key: str, name: str, content: bytes) -> float:
+        request = BackMsg(file_urls_request={"file_names": [name], "session_id": self.session})
+        await self.socket.send(request.SerializeToString())
+        while not (message := await self._receive()).HasField("file_urls_response"):
+            pass
+        (urls,) = message.file_urls_response.file_urls
+        sent = await asyncio.to_thread(
+            requests.put, self.url + urls.upload_url, files={"file": (name, content)}, timeout=120
+        )
+        sent.raise_for_status()
+        file = {"name": name, "size": len(content), "file_id": urls.file_id, "file_urls": urls}
+        return await self.rerun(key, file_uploader_state_value={"uploaded_file_info": [file]})
+
+    async def _receive(self) -> ForwardMsg:
+        message = ForwardMsg.FromString(await self.socket.recv(decode=False))
+        if message.HasField("new_session"):
+            self.session = message.new_session.initialize.session_id
+        element = message.delta.new_element
+        if kind := element.WhichOneof("type"):
+            body = getattr(element, kind)
+            if kind == "exception" or (kind == "alert" and body.format == Alert.ERROR):
+                self.errors.append(str(body))
+            elif kind == "markdown":
+                self.words.append(body.body)
+            elif getattr(body, "id", ""):
+                self.widgets[body.id.split("-", 2)[-1]] = body, message.delta.fragment_id
+        return message
