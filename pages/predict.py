@@ -14,7 +14,8 @@ with st.container():
     result = fitted.result()
 source = experiment.source
 
-st.header(f"Predict {literal(result.dataset.label)}", anchor=False)
+with st.container(horizontal=True):
+    st.header(f"Predict “{literal(result.dataset.label)}”", anchor=False)
 titles = ["Type a row", "Score a file", "Training rows"]
 typed, uploaded, own = st.tabs(titles, key="predict", on_change="rerun")
 

@@ -49,20 +49,20 @@ def blocks(rows: int, features: int, classes: int) -> Iterator[slice]:
 def vote(model: SVC, X: Floats, classes: int) -> Ballot:
     """The ballot on encoded rows, of a model fitted on some or all of the `classes` indexes."""
     parts = blocks(len(X), X.shape[1], classes)
-    return Ballot.joined(_vote(model, X[part], classes) for part in parts)
-
-
-def _vote(model: SVC, X: Floats, classes: int) -> Ballot:
     with np.errstate(over="ignore", invalid="ignore"):
-        f = model.pair_decisions(X)
+        return Ballot.joined(tally(model, model.pair_decisions(X[p]), classes) for p in parts)
+
+
+def tally(model: SVC, f: Floats, classes: int) -> Ballot:
+    """Count the votes in `f`, which has a column for each of the model's pairs."""
     if not np.isfinite(f).all():
         raise DataError(
             "A row has values so large that its decision value overflows. Correct or remove it."
         )
-    known, rows = model.classes_, np.arange(len(X))
+    known, rows = model.classes_, np.arange(len(f))
     negative, positive = known[np.array([(p.negative, p.positive) for p in model.pairs_]).T]
     # duels[row, i, j] is the f(x) of the pair of i and j, signed in favour of i.
-    duels = np.full((len(X), classes, classes), np.nan)
+    duels = np.full((len(f), classes, classes), np.nan)
     duels[:, positive, negative], duels[:, negative, positive] = f, -f
     earlier = np.less.outer(np.arange(classes), np.arange(classes))
     votes = ((duels > 0) | ((duels == 0) & earlier)).sum(axis=2)  # as in SVC.predict

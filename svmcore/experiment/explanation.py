@@ -48,11 +48,12 @@ def explain(result: Result, row: pd.DataFrame) -> Explanation:
     similarity = solution.kernel(solution.X[support], x)[:, 0]
     terms = solution.alpha[support] * solution.y[support] * similarity
     names = [f"Row {number:,}" for number in result.row_numbers(pair.rows[support])]
-    by_row, by_feature = _breakdown(names, terms, solution.b, "row"), None
+    by_row, by_feature = _breakdown(names, terms, pair.b, "row"), None
     if solution.w is not None:
         sources = np.array(result.preprocessor.sources_, dtype=object)
         shares = pd.Series(solution.w * x[0]).groupby(sources, sort=False).sum()
-        by_feature = _breakdown(list(shares.index), shares.to_numpy(), solution.b, "feature")
+        shares[shares.abs() <= solution.tolerance] = 0.0  # a weight that is zero but for rounding
+        by_feature = _breakdown(list(shares.index), shares.to_numpy(), pair.b, "feature")
     return Explanation(ballot, pair, similarity, by_row, by_feature)
 
 

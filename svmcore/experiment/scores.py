@@ -10,6 +10,7 @@ from svmcore.experiment.ballot import Ballot
 from svmcore.kernels import Floats, Ints
 
 CURVE_POINTS = 400  # more than a plot has room to show
+DECIMALS = 7  # rows on a margin tie, and the solver's rounding must not rank them
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,7 +91,7 @@ def row_weights(y: Ints, balanced: bool) -> Floats:
 
 
 def _curves(members: np.ndarray, leads: Floats) -> Curves:
-    ranks = np.unique(leads, return_inverse=True)[1]  # scikit-learn takes no −∞
+    ranks = np.unique(leads.round(DECIMALS), return_inverse=True)[1]  # scikit-learn takes no −∞
     false_alarms, found, _ = metrics.roc_curve(members, ranks)
     precision, recall, _ = metrics.precision_recall_curve(members, ranks, drop_intermediate=True)
     return Curves(

@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -10,14 +12,14 @@ import numpy as np
 from svmcore.data.dataset import Dataset
 from svmcore.data.preprocess import Preprocessor
 from svmcore.errors import DataError, FitError
-from svmcore.estimator import SVC, train
-from svmcore.experiment.ballot import vote
+from svmcore.estimator import train
+from svmcore.experiment.ballot import tally, vote
 from svmcore.experiment.evaluation import announce, fold_models
 from svmcore.experiment.folds import FOLDS, Fold, Folds, Status, make_folds, split_rows, unwatched
 from svmcore.experiment.scores import Scores, row_weights, score
 from svmcore.experiment.settings import RANGES, Settings
 from svmcore.kernels import Floats
-from svmcore.solver import Progress
+from svmcore.solver import Progress, Solution, solve
 
 # A search is some 250 fits, which must end well within the time limit.
 MAX_ROWS = 4_000
@@ -129,21 +131,26 @@ def search(dataset: Dataset, folds: Folds, grid: Grid, status: Status = unwatche
 
 def _path(fold: Fold, line: Sequence[Settings], progress: Progress) -> Iterator[np.ndarray]:
     """Which held-out rows are right at each C in turn. A refusal ends it: larger C is harder."""
-    model: SVC | None = None
-    for settings in line:
-        if model is None or _feels_the_bound(model):
-            try:
-                model = train(settings.estimator(), fold.X, fold.y, start=model, progress=progress)
-            except FitError:
-                return
-            right = model.predict(fold.held_X) == fold.held_y
-        yield right
+    if not line:
+        return
+    with suppress(FitError):
+        model = train(line[0].estimator(), fold.X, fold.y, progress=progress)
+        solutions = [pair.model.solution_ for pair in model.pairs_]
+        f = np.column_stack([solution.decision_function(fold.held_X) for solution in solutions])
+        yield tally(model, f, fold.y.max() + 1).winner == fold.held_y
+        for before, after in pairwise(line):
+            for place, solution in enumerate(solutions):
+                # With no α at its bound the margin is hard already, and no larger C changes it.
+                if (solution.alpha >= solution.C).any():
+                    solutions[place] = _raised(solution, after.C / before.C, progress)
+                    f[:, place] = solutions[place].decision_function(fold.held_X)
+            yield tally(model, f, fold.y.max() + 1).winner == fold.held_y
 
 
-def _feels_the_bound(model: SVC) -> bool:
-    """With no α at its bound the margin is hard already, and no larger C changes the model."""
-    solutions = (pair.model.solution_ for pair in model.pairs_)
-    return any((solution.alpha >= solution.C).any() for solution in solutions)
+def _raised(old: Solution, factor: float, progress: Progress) -> Solution:
+    """The optimum at `factor` times C, starting from α scaled alike: most stay at 0 or at C."""
+    start = factor * old.alpha
+    return solve(old.X, old.y, old.kernel, factor * old.C, start=start, progress=progress)
 
 
 def _steps(name: str, centre: float, steps: range) -> list[float]:

@@ -24,7 +24,7 @@ def importance_figure(importance: Importance) -> Figure:
         "orientation": "h",
         "x": loss,
         "marker": {"color": colour(1, 0.8)},
-        "error_x": {"array": 100 * importance.error[:MAX_BARS], "color": MUTED, "thickness": 1.2},
+        "error_x": {"array": 100 * importance.error[:MAX_BARS], "color": INK, "thickness": 1.2},
         "hovertext": [escape(name) for name in names],
         "hovertemplate": "%{hovertext}: %{x:.1f} points<extra></extra>",
     }
@@ -44,7 +44,7 @@ def terms_figure(breakdown: Breakdown, pair: PairResult, decision: float) -> Fig
     for sign, code, name in zip((-1, 1), pair.codes, pair.classes, strict=True):
         own = (terms > 0) == (sign > 0)
         marker = {"color": colour(code, 0.8), "pattern": {"shape": "/" * (sign < 0)}}
-        legend = {"name": f"Towards {escape(name, LONGEST_NAME)}", "marker": marker}
+        legend = {"name": f"Towards “{escape(name, LONGEST_NAME)}”", "marker": marker}
         traces.append(_bars(places[own], starts[own], terms[own]) | legend)
     total = _bars(np.array([len(terms)]), np.zeros(1), np.array([decision]))
     return figure(
@@ -72,4 +72,4 @@ def _bars(places: np.ndarray, starts: np.ndarray, lengths: np.ndarray) -> Trace:
 
 def _names_axis(names: tuple[str, ...]) -> dict[str, object]:
     ticks = [escape(name, LONGEST_NAME) for name in names]
-    return named_axis("", ticks, range=[len(names) - 0.4, -0.6], ticklabelstandoff=6)
+    return named_axis("", ticks, range=[len(names) - 0.4, -0.6])

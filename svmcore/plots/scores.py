@@ -18,13 +18,15 @@ DASHES = ("solid", "dash", "dashdot", "longdash")
 LONGEST_TICK = 16
 MAX_WRITTEN = 15  # classes whose counts still fit inside the cells
 # Shading stops this far below the best score, or one hopeless corner would flatten all the rest.
-SHADED_RANGE = 0.1
+SHADED_RANGE = 0.06
 
 
 def named_axis(title: str, names: Sequence[str], **options: Any) -> dict[str, Any]:
     """Escaped names at 0, 1, 2, … A category axis would merge names that are shortened alike."""
     ticks = {"tickvals": list(range(len(names))), "ticktext": list(names)}
-    return axis(title, showgrid=False, fixedrange=True, **ticks, **options)
+    return axis(
+        title, showgrid=False, fixedrange=True, ticks="", ticklabelstandoff=6, **ticks, **options
+    )
 
 
 def confusion_height(scores: Scores) -> int:
@@ -66,10 +68,14 @@ def precision_figure(scores: Scores, codes: Sequence[int]) -> Figure:
     traces = [_baseline([scores.curves[codes[0]].share] * 2)] if len(codes) == 1 else []
     for code in codes:
         curves = scores.curves[code]
-        summary = f"average precision {curves.average_precision:.3f}"
+        summary = f"average {curves.average_precision:.3f}"
         hover = "Precision %{y:.1%}<br>Recall %{x:.1%}"
         traces.append(_curve(curves.precision_recall, code, scores, summary, hover, "hv"))
     return figure(traces, xaxis=_rate("Recall"), yaxis=_rate("Precision"), showlegend=True)
+
+
+def search_width(tuning: Tuning) -> int:
+    return 260 + 60 * len(tuning.grid)
 
 
 def search_height(tuning: Tuning) -> int:
@@ -136,7 +142,7 @@ def _curve(
     return {
         "type": "scatter",
         "mode": "lines",
-        "name": f"{name}: {summary}",
+        "name": f"“{name}”: {summary}",
         "x": points[:, 0],
         "y": points[:, 1],
         "line": {"color": colour(code), "width": 2.2, "shape": shape, "dash": dash},

@@ -20,7 +20,7 @@ from svmcore.plots.style import to_json
 from svmcore.plots.views import scene_of
 from svmcore.reports import scores as words
 from svmcore.reports.alphas import alpha_table, by_alpha
-from svmcore.reports.columns import column_table
+from svmcore.reports.columns import column_table, notes_on
 from svmcore.reports.predictions import review_table
 from svmcore.reports.verdict import caveats, certificate_facts, model_facts, verdict
 
@@ -60,13 +60,13 @@ def to_report(experiment: Experiment, result: Result, findings: Findings) -> str
 
 
 def _data(experiment: Experiment, result: Result) -> dict[str, Any]:
-    columns, notes = column_table(experiment), experiment.source.table.notes
+    columns = column_table(experiment)
     return {
         "title": experiment.source.title,
         "dataset": result.dataset,
         "columns": columns.head(MAX_COLUMNS),
         "column_count": len(columns),
-        "notes": [*(note.message for note in notes), *result.dataset.notes],
+        "notes": notes_on(experiment, result.dataset),
     }
 
 
@@ -93,12 +93,8 @@ def _checks(result: Result, findings: Findings) -> dict[str, Any]:
     if evaluation is None:
         return {"adopted": adopted}
     scores = evaluation.scores
-    classes = words.class_table(scores)
-    for name in ("Precision", "Recall"):
-        classes[name] = [words.percent(value / 100) for value in classes[name]]
     return {
         "adopted": adopted,
-        "classes": classes,
         "codes": [1] if len(scores.classes) == 2 else list(scores.curves),
         "reviews": [
             (title, len(rows), review_table(result, evaluation, rows[:MAX_ROWS], MAX_FEATURES))
@@ -107,7 +103,9 @@ def _checks(result: Result, findings: Findings) -> dict[str, Any]:
     }
 
 
-def _cell(value: object) -> str:
+def _cell(value: object, format: str | None = None) -> str:
     if pd.isna(value):
         return ""
+    if format is not None:
+        return format % value
     return number(value, 5) if isinstance(value, float) else str(value)

@@ -32,7 +32,7 @@ def decision_meaning(classes: tuple[str, ...]) -> str:
         return f"f(x) is the decision value: above 0 means “{classes[1]}”, and ±1 are the margins."
     return (
         "Each pair of classes casts one vote, and a tie goes to the earlier class. f(x) is the "
-        "decision value of the pair made by the predicted class and the runner-up."
+        "decision value of the predicted class's pair with the runner-up, positive for “Class +1”."
     )
 
 

@@ -33,6 +33,7 @@ NO_REVIEWS = {
     SUSPECTS: "No held-out row fell beyond another class's margin.",
     BORDERLINES: f"No held-out row has y·f(x) within ±{BORDERLINE} of a boundary.",
 }
+CLASS_FORMATS = {"Precision": "%.1f%%", "Recall": "%.1f%%", "ROC area": "%.3f"}
 
 
 @dataclass(frozen=True)
@@ -45,8 +46,6 @@ class Headline:
 
 def percent(share: float, decimals: int = 1) -> str:
     """Only a perfect score is written as 100%."""
-    if np.isnan(share):
-        return "–"
     nearly = 1 - 10.0 ** -(decimals + 2)
     return f"{share if share == 1 else min(share, nearly):.{decimals}%}"
 
@@ -60,7 +59,7 @@ def headlines(scores: Scores, kind: str, decimals: int = 1) -> list[Headline]:
         Headline(
             f"{kind} accuracy",
             percent(scores.accuracy, decimals),
-            right if kind == "Training" else f"95% interval {low} to {high}",
+            right if kind == "Training" else f"95% interval {low[:-1]}–{high}",
             f"The share of rows given the right class: {right}.",
         ),
         Headline(

@@ -115,18 +115,16 @@ def importance(result: Result) -> Importance | None:
 
 def tuning(result: Result, invitation: Invitation) -> Tuning | None:
     """A search outlasts changes to the settings that it tunes."""
-    if (known := _known_tuning()) is not None:
-        return known
-    rows, features = result.X.shape
+    known, (rows, features) = _known_tuning(), result.X.shape
     found = run(
         "tuning",
         _search_key(),
-        lambda report: tune(result.dataset, result.settings, report),
+        lambda report: known or tune(result.dataset, result.settings, report),
         "Tuning",
-        work.is_heavy(SEARCH_COST * rows, features),
-        invitation,
+        not known and work.is_heavy(SEARCH_COST * rows, features),
+        None if known else invitation,
     )
-    if found is not None:
+    if found and not known:
         searches = _searches()
         searches[_search_key()] = _Search(_source_key(), result.settings, found)
         if len(searches) > MAX_SEARCHES:

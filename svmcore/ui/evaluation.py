@@ -9,7 +9,7 @@ from svmcore.experiment.result import Result
 from svmcore.experiment.tuning import tuned_values
 from svmcore.kernels import Ints
 from svmcore.plots.contributions import MAX_BARS, bars_height, importance_figure
-from svmcore.plots.scores import search_figure, search_height
+from svmcore.plots.scores import search_figure, search_height, search_width
 from svmcore.reports import scores as words
 from svmcore.reports.predictions import review_table
 from svmcore.reports.spreadsheet import to_csv
@@ -45,7 +45,7 @@ def scores_tab(result: Result) -> None:
 def tuning_tab(result: Result) -> None:
     settings = result.settings
     invitation = analysis.Invitation(
-        f"Search for the {_TUNED[settings.kernel]} that give a soft margin the best "
+        f"Search over {_TUNED[settings.kernel]} for the soft margin with the best "
         f"cross-validated {words.criterion(settings)}. A quarter of the rows are set aside first, "
         "so that the winner can be scored on rows that took no part in choosing it.",
         "Tune",
@@ -62,15 +62,19 @@ def tuning_tab(result: Result) -> None:
             use = "Use these settings"
             st.button(use, type="primary", on_click=state.change_settings, kwargs=changes)
     show_headlines(words.headlines(tuning.test, "Held-out"))
-    st.caption(literal(words.tuning_method(tuning)))
-    st.subheader(f"Cross-validated {words.criterion(settings)}, %", anchor=False)
-    with st.container(width=340 if len(tuning.grid) == 1 else 760):
+    grid, method = st.columns([search_width(tuning), 330], gap="medium")
+    with grid:
+        st.subheader(f"Cross-validated {words.criterion(settings)}, %", anchor=False)
         alt = "The cross-validated score of each setting"
         show_chart(search_figure(tuning), "search", alt, search_height(tuning))
-    st.caption(
-        "The best of many scores is partly luck, so quote the held-out one. To choose by balanced "
-        "accuracy or by plain accuracy, switch “Balance the classes” on or off."
-    )
+    with method:
+        st.subheader("How it was chosen", anchor=False)
+        st.caption(literal(words.tuning_method(tuning)))
+        st.caption("The best of many scores is partly luck, so quote the held-out one.")
+        st.caption(
+            "With “Balance the classes” on, a search goes by balanced accuracy; with it off, by "
+            "plain accuracy."
+        )
 
 
 def features_tab(result: Result) -> None:

@@ -29,7 +29,9 @@ def show_explanation(result: Result, row: pd.DataFrame, key: str) -> None:
         if len(classes) > 2:
             votes = ballot.votes[0]
             order = np.argsort(-votes, kind="stable")
-            st.caption(literal("Votes: " + " · ".join(f"{classes[c]}: {votes[c]}" for c in order)))
+            st.caption(
+                literal("Votes: " + ", ".join(f"{votes[c]} for “{classes[c]}”" for c in order))
+            )
 
     view = BY_ROW
     with st.container(horizontal=True, vertical_alignment="center"):

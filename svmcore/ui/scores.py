@@ -4,7 +4,7 @@ import streamlit as st
 
 from svmcore.experiment.scores import Scores
 from svmcore.plots.scores import confusion_figure, confusion_height, precision_figure, roc_figure
-from svmcore.reports.scores import Headline, class_table
+from svmcore.reports.scores import CLASS_FORMATS, Headline, class_table
 from svmcore.ui.chart import show_chart
 from svmcore.ui.text import literal, show_table
 
@@ -42,11 +42,7 @@ def show_classes(scores: Scores, key: str) -> None:
         number = st.column_config.NumberColumn
         show_table(
             class_table(scores),
-            column_config={
-                "Precision": number(format="%.1f%%"),
-                "Recall": number(format="%.1f%%"),
-                "ROC area": number(format="%.3f"),
-            },
+            column_config={name: number(format=style) for name, style in CLASS_FORMATS.items()},
             height=table_height(len(scores.classes)),
             row_height=ROW_HEIGHT,
             alt="Each class's scores",
@@ -63,15 +59,17 @@ def show_curves(scores: Scores, key: str) -> None:
     if not scores.curves:
         return
     names = [scores.classes[code] for code in scores.curves]
-    st.subheader("One class against the rest", anchor=False)
-    name = st.selectbox(
-        "Class",
-        names,
-        index=1 if len(scores.classes) == 2 else 0,
-        key=f"{key} curves {scores.classes}",
-        label_visibility="collapsed",
-        width=260,
-    )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.subheader("ROC and precision-recall curves", anchor=False, width="content")
+        name = st.selectbox(
+            "Class",
+            names,
+            index=1 if len(scores.classes) == 2 else 0,
+            format_func="“{}” against the rest".format,
+            key=f"{key} curves {scores.classes}",
+            label_visibility="collapsed",
+            width=280,
+        )
     codes = [scores.classes.index(name)]
     left, right = st.columns(2, gap="medium")
     with left:
@@ -80,7 +78,4 @@ def show_curves(scores: Scores, key: str) -> None:
         alt = "Precision-recall curve"
         show_chart(precision_figure(scores, codes), f"{key}_precision", alt, 330)
     ranking = "f(x)" if len(scores.classes) == 2 else "f(x) against the class's strongest rival"
-    st.caption(
-        f"The ROC curve and the precision-recall curve show what moving the threshold on {ranking} "
-        "away from 0 would gain and cost."
-    )
+    st.caption(f"Each point is one threshold on {ranking}. The model's own threshold is 0.")

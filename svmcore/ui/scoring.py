@@ -1,6 +1,6 @@
 """Scoring a table: taking in the file, and showing what the model says of each row."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from pathlib import PurePath
 
 import pandas as pd
@@ -8,6 +8,7 @@ import streamlit as st
 
 from svmcore.data.limits import MAX_MEGABYTES
 from svmcore.data.table import ReadOptions, Table
+from svmcore.data.wording import quoted
 from svmcore.errors import MarginLabError
 from svmcore.experiment.formatting import count
 from svmcore.experiment.prediction import Prediction, predict
@@ -44,7 +45,7 @@ def file_to_score() -> Upload | None:
             st.session_state[_SENT] = st.session_state.get(_SENT, 0) + 1
 
     st.file_uploader(
-        "A file with the same features, in any order. If it has the label too, it is scored.",
+        "A file with the same features, in any order. With the label too, you get its accuracy.",
         key=key,
         on_change=queue,
         max_upload_size=MAX_MEGABYTES,
@@ -129,6 +130,8 @@ def _describe(upload: Upload) -> None:
                 st.selectbox, "Sheet", "score sheet", table.options.sheet, choose_sheet, **options
             )
         st.button("Remove", type="tertiary", icon=":material/close:", on_click=remove)
+    notes = [f"{quoted(n.column)}: {n.message}" if n.column else n.message for n in table.notes]
+    _show_notes(notes, "on reading the file")
 
 
 def _summary(prediction: Prediction, slot: str) -> None:
@@ -145,9 +148,13 @@ def _summary(prediction: Prediction, slot: str) -> None:
             with panel:
                 show_classes(scores, slot)
                 show_curves(scores, slot)
-    if notes := [*(note.message for note in prediction.table.notes), *prediction.notes]:
-        warn = slot == "file" and len(notes) <= OPEN_NOTES
-        with st.expander(f"{count(len(notes), 'note')} on reading and matching", expanded=warn):
+    expanded = not prediction.familiar and len(prediction.notes) <= OPEN_NOTES
+    _show_notes(prediction.notes, "on matching the columns", expanded)
+
+
+def _show_notes(notes: Sequence[str], subject: str, expanded: bool = False) -> None:
+    if notes:
+        with st.expander(f"{count(len(notes), 'note')} {subject}", expanded=expanded):
             st.markdown("\n".join(f"- {literal(note)}" for note in notes))
 
 
@@ -182,7 +189,6 @@ def _rows(prediction: Prediction, key: str) -> int:
         max_value=total,
         key=f"{key} row",
         help="Type its number, or select it in the table.",
-        required=True,
         width=190,
         persist_state="session",
     )

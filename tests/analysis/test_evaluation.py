@@ -155,4 +155,4 @@ def test_importance_tries_only_the_likeliest_of_very_many_features(monkeypatch):
 
 
 def test_only_a_perfect_score_reads_as_one():
-    assert [percent(share) for share in (1, 0.99996, np.nan)] == ["100.0%", "99.9%", "–"]
+    assert [percent(share) for share in (1, 0.99996, 0.5)] == ["100.0%", "99.9%", "50.0%"]

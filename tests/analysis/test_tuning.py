@@ -16,13 +16,16 @@ from svmcore.experiment.sources import Drawn, Generated
 from svmcore.experiment.tuning import make_grid, search, search_base, tune, tuned_values
 from svmcore.plots.scores import search_figure
 from svmcore.reports.scores import tuning_method
+from svmcore.solver import solve
 from tests.analysis.samples import customers, uploaded
 
 
-@pytest.mark.parametrize("balanced", [False, True])
-def test_warm_starts_and_shortcuts_give_the_scores_of_cold_fits(balanced):
+@pytest.mark.parametrize(("sizes", "balanced"), [((25, 25), False), ((30, 15, 10), True)])
+def test_warm_starts_and_shortcuts_give_the_scores_of_cold_fits(sizes, balanced):
     # Five folds of equal make-up, so that the mean of their scores is the pooled score.
-    dataset = Generated("moons", 50).dataset
+    y = np.repeat(np.arange(len(sizes)), sizes)
+    points = np.random.RandomState(0).normal(size=(len(y), 2)) + 1.5 * y[:, None]
+    dataset = Drawn(tuple(map(tuple, points)), tuple(y), classes=("a", "b", "c")).dataset
     folds = make_folds(dataset)
     base = Settings("rbf", False, gamma=1.0, standardise=True, balanced=balanced)
     line = tuple(replace(base, C=C) for C in (0.1, 1.0, 100.0, 1e4, 1e5))
@@ -39,16 +42,17 @@ def test_warm_starts_and_shortcuts_give_the_scores_of_cold_fits(balanced):
     assert search(dataset, folds, (line,))[0] == pytest.approx(cold)
 
 
-def test_the_tuned_score_stays_at_chance_on_shuffled_labels():
+def test_the_tuned_score_stays_at_chance_on_shuffled_labels(monkeypatch):
+    monkeypatch.setattr(tuning, "MANY_CLASSES", 2)  # the coarse grid, for speed
     chosen, held_out = [], []
-    for seed in range(8):
+    for seed in range(12):
         random = np.random.RandomState(seed)
         frame = pd.DataFrame(random.normal(size=(60, 8))).add_prefix("x")
         frame["class"] = random.permutation(["no", "yes"] * 30)
         found = tune(uploaded(frame).dataset(), replace(TABLE_SETTINGS, kernel="rbf"))
         chosen.append(np.nanmax(found.validation))
         held_out.append(found.test.accuracy)
-    assert np.mean(held_out) == pytest.approx(0.5, abs=0.09)  # two standard errors
+    assert np.mean(held_out) == pytest.approx(0.5, abs=0.075)  # two standard errors
     assert np.mean(chosen) > np.mean(held_out) + 0.05
 
 
@@ -85,17 +89,15 @@ def test_the_grid_stays_within_the_controls_ranges(kernel, scale):
     assert [s.C for s in grid[0]] == sorted({s.C for s in grid[0]})
 
 
-def refusing_above(limit, train=tuning.train):
-    def refuse(model, *args, **options):
-        if limit < model.C:
-            raise PrecisionError("too thin")
-        return train(model, *args, **options)
-
-    return refuse
+def refuse(*args, **options):
+    raise PrecisionError("too thin")
 
 
 def test_refused_settings_are_marked_and_cannot_win(monkeypatch):
-    monkeypatch.setattr(tuning, "train", refusing_above(1))
+    def solve_up_to_two(X, y, kernel, C, **options):
+        return (solve if C.max() < 2 else refuse)(X, y, kernel, C, **options)
+
+    monkeypatch.setattr(tuning, "solve", solve_up_to_two)
     found = tune(uploaded(customers()).dataset(), TABLE_SETTINGS)
     assert np.isnan(found.validation[0]).tolist() == [s.C > 1 for s in found.grid[0]]
     assert found.winner.C <= 1
@@ -104,7 +106,7 @@ def test_refused_settings_are_marked_and_cannot_win(monkeypatch):
 
 
 def test_a_grid_that_is_refused_whole_says_what_to_do(monkeypatch):
-    monkeypatch.setattr(tuning, "train", refusing_above(0))
+    monkeypatch.setattr(tuning, "train", refuse)
     with pytest.raises(FitError, match="Standardise"):
         tune(uploaded(customers()).dataset(), TABLE_SETTINGS)
 
