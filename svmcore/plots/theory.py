@@ -40,7 +40,7 @@ def stage_title(stage: str) -> str:
 
 def numbered(scene: Scene, attempt: Attempt, rows: Ints, ringed: np.ndarray) -> Figure:
     """The scene with these rows' numbers beside them."""
-    clearance = {"size": np.where(ringed, 22, 9), "opacity": 0}
+    clearance = {"size": np.where(ringed, 28, 12), "opacity": 0}
     labels = markers(scene.positions[rows], "Row", clearance, len(attempt.X)) | {
         "mode": "markers+text",
         "text": [str(row) for row in attempt.row_numbers(rows)],
@@ -69,7 +69,7 @@ def round_figure(attempt: Attempt, problem: PairProblem, frame: Frame, tick: Tic
         window, positions = window_of(attempt), attempt.to_user(X)
         layout = window.axes(attempt.columns)
         lines = window.outer(affordable_steps(len(frame.support), 2, STEPS))
-        if np.ptp(values := f(attempt.to_model(mesh(lines)))):
+        if np.ptp(values := f(attempt.to_model(mesh(lines)))) > problem.solution.tolerance:
             field = contours(lines, values)
             traces += [*shaded_sides(field, problem.codes), *level_lines(field)]
     else:

@@ -1,5 +1,7 @@
 """Sweep C: the soft margin on its way to the hard one."""
 
+import math
+
 import pandas as pd
 import streamlit as st
 
@@ -61,8 +63,12 @@ def _charts(swept: Sweep, found: Outcome, problem: PairProblem) -> None:
     settings = found.settings
     current = None if settings.hard else settings.C
     left, right = st.columns(2, gap="medium")
+    flat = [math.isinf(stop.margin) for stop in swept.stops]
     with left:
-        show_chart(margin_figure(swept, current), "sweep_margin", "The margin against C", HEIGHT)
+        if all(flat):
+            st.info("At every C the best w is 0, so there is no margin to plot.")
+        else:
+            show_chart(margin_figure(swept, current), "sweep_margin", "Margin against C", HEIGHT)
     with right:
         alt = "The number of support vectors against C"
         show_chart(support_figure(swept, current), "sweep_support", alt, HEIGHT)
@@ -77,7 +83,7 @@ def _charts(swept: Sweep, found: Outcome, problem: PairProblem) -> None:
         notes.append(f"The dotted line is your C = {number(current)}.")
     if settings.balanced:
         notes.append("The classes are balanced, so each has its own multiple of C.")
-    if any(stop.margin == float("inf") for stop in swept.stops):
+    if any(flat) and not all(flat):
         notes.append("Where the margin is missing, w = 0 and there is no boundary.")
     st.caption(" ".join([*notes, f"The margin is in {found.units}."]))
 

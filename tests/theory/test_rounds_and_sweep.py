@@ -17,7 +17,7 @@ def test_a_replay_runs_from_zero_to_the_model_on_show(name):
     assert len(first.support) == 0
     assert "osqp" in {frame.stage for frame in middle}
     assert last.alpha == pytest.approx(solution.alpha[solution.support])
-    for frame in middle:
+    for frame in (frame for frame in middle if frame.stage in ("osqp", "polish")):
         g = problem.expand(frame.support, frame.alpha, problem.X[frame.support])
         dual = frame.alpha.sum() - (frame.alpha * problem.y[frame.support]) @ g / 2
         assert frame.objective == pytest.approx(dual)

@@ -110,6 +110,6 @@ def _remarks(worked: Worked) -> list[Block]:
     share = "the" if listed == worked.support else f"{listed} of the"
     which = f"{worked.support:,} rows that prove the overlap in step 6"
     if worked.optimum is not None:
-        which = f"{worked.support:,} rows that turn out to matter, the support vectors"
-        which += ", and the nearest of the rest" * (listed < len(worked.shown))
+        which = f"{worked.support:,} rows that turn out to matter (the support vectors)"
+        which += " and the nearest of the other rows" * (listed < len(worked.shown))
     return [text(f"The tables list {share} {which}. {accuracy}")]
