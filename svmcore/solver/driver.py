@@ -1,18 +1,22 @@
-"""The solver's outline."""
+"""The solver's outline: reduce the problem, find a start, run the rounds, judge the outcome."""
+
+import math
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from svmcore.errors import PrecisionError
-from svmcore.kernels import Kernel
-from svmcore.solver.gram import block, product
+from svmcore.errors import DataError, PrecisionError
+from svmcore.kernels import RBF, Floats, Kernel, Linear
+from svmcore.solver.block import balance
+from svmcore.solver.iterate import Exact
 from svmcore.solver.overlap import refuse_overlap, refuse_twins
-from svmcore.solver.polish import balance, exchange, pivot
-from svmcore.solver.problem import checked, reduce
-from svmcore.solver.progress import Progress, Round
-from svmcore.solver.qp import osqp_step
+from svmcore.solver.problem import Problem, checked, reduce
+from svmcore.solver.progress import Monitor, Progress
+from svmcore.solver.rounds import OSQP_ROWS, Rounds
+from svmcore.solver.sketch import sketch
 from svmcore.solver.solution import Expansion, Solution
-from svmcore.solver.tolerances import EPSILON, ON_MARGIN, TARGET, WORST
+from svmcore.solver.threads import borrowed_cores
+from svmcore.solver.tolerances import HOPELESS, ON_MARGIN, WORST, ZERO_NORM
 
 
 def solve(
@@ -24,82 +28,81 @@ def solve(
     start: ArrayLike | None = None,
     progress: Progress | None = None,
 ) -> Solution:
-    """Maximise Σα − ½ ΣΣ αᵢαⱼyᵢyⱼK(xᵢ, xⱼ) over 0 ≤ α ≤ C with Σαy = 0."""
+    """Maximise Σα − ½ ΣΣ αᵢαⱼyᵢyⱼK(xᵢ, xⱼ) over 0 ≤ α ≤ C with Σαy = 0.
+
+    X is (rows, features) and y is ±1. C is one bound or one a row, and `inf` is a hard margin.
+    `start` is an earlier α, which need not be feasible. `progress` is called after every step and
+    during long ones, and stops the work by raising.
+
+    Raises `NotSeparableError` with proof that no hard margin exists, or `PrecisionError` if
+    float64 cannot settle the problem. The solution refers to X, so do not change X afterwards.
+    """
     X, y, C = checked(X, y, C)
-    p = reduce(X, y, kernel, C)
-    refuse_twins(p)
-    lo, hi = p.lo, p.hi
-    hard = np.isinf(hi).any() and np.isinf(lo).any()
-    if hard:
-        refuse_overlap(p)
-    beta = np.zeros(len(lo))
-    if start is not None:
-        beta = balance(np.clip(p.gather(np.asarray(start)) * p.y, lo, hi), lo, hi, 0.0)
-    F = p.y - product(kernel, p.X, p.X[beta != 0], beta[beta != 0])
+    with borrowed_cores():
+        problem = reduce(X, y, kernel, C)
+        refuse_twins(problem)
+        monitor = Monitor(problem, progress)
+        iterate = Exact(problem, monitor.tick)
+        if start is not None:
+            iterate.jump(_feasible(problem, start))
+        elif len(problem.y) > OSQP_ROWS:
+            sketch(iterate)
+        if iterate.beta.any():
+            monitor.step("sketch" if start is None else "warm", iterate)
+        Rounds(iterate, monitor).run()
 
-    def extremes() -> tuple[float, float]:
-        return float(F[beta < hi].max()), float(F[beta > lo].min())
+        top, bottom = iterate.extremes()
+        if top - bottom <= WORST and iterate.floor() <= HOPELESS:
+            tolerance = max(ON_MARGIN, 2 * (top - bottom), 4 * iterate.floor())
+            alpha, f = problem.spread(np.abs(iterate.beta)), _expansion(iterate)
+            solution = Solution(kernel, y, C, alpha, tolerance, f, max(bottom - top, 0.0), X)
+            # This near the limit, another order of summation could land on its other side.
+            if tolerance < WORST / 10 or solution.certificate.violation <= WORST:
+                return solution
+        refuse_overlap(problem, X, iterate.beta, monitor.tick)
+        raise PrecisionError(_advice(iterate))
 
-    def report(stage: str) -> None:
-        if progress:
-            top, low = extremes()
-            dual = float(beta @ (p.y + F)) / 2
-            b = (top + low) / 2
-            progress(Round(stage, max(top - low, 0), dual, b, lambda: p.spread(np.abs(beta))))
 
-    damping, best, idle = 0.03, -np.inf, 0
-    for _ in range(100_000):
-        top, low = extremes()
-        floor = 4 * EPSILON * float(np.abs(beta) @ p.diagonal)
-        dual = beta @ (p.y + F) / 2
-        idle = 0 if dual > best + 1e-13 * abs(dual) else idle + 1
-        best = max(best, dual)
-        if top - low <= TARGET or idle > 8 or floor > 1:
-            break
-        is_free = (beta > lo) & (beta < hi)
-        free = is_free.nonzero()[0]
-        if len(free) > 2000:
-            free = free[np.argsort(-np.abs(F[free] - np.median(F[free])))[:1500]]
-        count = min(400, max(24, 3 * len(free) // 8))
-        up = np.where((beta < hi) & ~is_free, F, -np.inf)
-        down = np.where((beta > lo) & ~is_free, F, np.inf)
-        i, j = np.argsort(-up, kind="stable")[:count], np.argsort(down, kind="stable")[:count]
-        W = np.concatenate([free, i[up[i] > -np.inf], j[down[j] < np.inf]])
-        K = block(kernel, p.X[W], p.X[W])
-        size = min(max(np.abs(beta).max(), 1 / max(K.diagonal().mean(), 1e-100)), (hi - lo).max())
+def _feasible(problem: Problem, start: ArrayLike) -> Floats:
+    alpha = np.asarray(start, dtype=np.float64)
+    if alpha.shape != problem.bounds.shape or not (alpha.min() >= 0 and alpha.max() < math.inf):
+        raise DataError("start must hold one finite α, 0 or more, for each row.")
+    beta = np.minimum(problem.gather(alpha), problem.hi - problem.lo) * problem.y
+    return balance(beta, problem.lo, problem.hi, 0.0)
 
-        def attempt(new: np.ndarray, stage: str, W: np.ndarray = W, K: np.ndarray = K) -> bool:
-            new = balance(new, lo[W], hi[W], beta[W].sum() - beta.sum())
-            d = new - beta[W]
-            if not d @ (F[W] - sum(extremes()) / 2 - K @ d / 2) > 0:
-                return False
-            F[:] -= product(kernel, p.X, p.X[W[d != 0]], d[d != 0])
-            beta[W] = new
-            report(stage)
-            return True
 
-        guess = beta[W]
-        if len(W) <= 128:
-            guess = osqp_step(K, F[W], beta[W], lo[W], hi[W], size)
-            attempt(guess, "osqp")
-        ridge = damping * (top - low) / size
-        if attempt(exchange(K, F[W], beta[W], lo[W], hi[W], guess, ridge), "polish") and not idle:
-            damping = max(damping / 3, 1e-3)
-        else:
-            damping = min(10 * damping, 1)
-            attempt(pivot(K, F[W], beta[W], lo[W], hi[W], TARGET / 10), "polish")
-        if len(W) <= 128 and damping < 0.01:
-            attempt(pivot(K, F[W], beta[W], lo[W], hi[W], TARGET / 10), "polish")
+def _expansion(iterate: Exact) -> Expansion:
+    """f, in its cheapest form: a constant if w is zero, and through w for the linear kernel."""
+    problem, support = iterate.problem, iterate.beta.nonzero()[0]
+    points, beta = problem.points[support], iterate.beta[support]
+    offset = sum(iterate.extremes()) / 2
+    level = iterate.level()
+    if level is not None:
+        terms = np.abs(beta) @ np.sqrt(problem.diagonal[support])
+        if beta @ (problem.y - iterate.F - level)[support] <= (ZERO_NORM * terms) ** 2:
+            return Expansion(problem.kernel, problem.centre, points[:0], beta[:0], offset + level)
+    if isinstance(problem.kernel, Linear):
+        points, beta = (beta @ points)[None], np.ones(1)
+    return Expansion(problem.kernel, problem.centre, points, beta, offset)
 
-    beta[np.abs(beta) < 1e-14 * np.abs(beta).max()] = 0
-    support = beta.nonzero()[0]
-    F = p.y - product(kernel, p.X, p.X[support], beta[support])
-    top, low = extremes()
-    if max(top - low, floor / 4) > WORST:
-        raise PrecisionError(
-            "The margin is too thin, or the data too badly scaled, to compute in float64. "
-            "Standardise the features, or use a soft margin with a smaller C."
+
+def _advice(iterate: Exact) -> str:
+    problem = iterate.problem
+    if not problem.is_hard():
+        return (
+            f"float64 cannot settle this problem: C × K(x, x) reaches "
+            f"{np.minimum(problem.hi - problem.lo, 1e200).max() * problem.diagonal.max():.0e}, "
+            "so rounding swamps the margin. Standardise the features, or choose a smaller C."
         )
-    f = Expansion(kernel, p.centre, p.X[support], beta[support], (top + low) / 2)
-    tolerance = max(ON_MARGIN, 2 * (top - low), floor)
-    return Solution(kernel, X, y, C, p.spread(np.abs(beta)), tolerance, f, max(low - top, 0))
+    # The dual's value at any feasible α is at most ½‖w‖² = 1/(2 margin²).
+    objective = iterate.objective()
+    bound = f" It is at most {1 / math.sqrt(2 * objective):.1e}." if objective > 0 else ""
+    if isinstance(problem.kernel, RBF):
+        return (
+            f"A hard margin exists, but it is too thin to compute in float64.{bound} "
+            "Use a soft margin (a finite C) or a larger γ, and standardise the features."
+        )
+    return (
+        f"The hard margin, if there is one, is too thin to compute in float64.{bound} "
+        "Standardise the features, or use a soft margin (a finite C)."
+    )

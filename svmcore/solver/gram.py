@@ -1,30 +1,148 @@
-"""Kernel values in cache-sized blocks, so that the whole Gram matrix is never held."""
+"""Kernel values in cache-sized tiles, so that the whole Gram matrix is never held.
+
+Each kernel is a function of one inner product of lifted rows, so a tile is one matrix product
+and one pass over the result:
+
+    linear       x
+    polynomial   (√γ x, √coef0)                          then raise to the degree
+    RBF          (√2γ x, −γ‖x‖², 1)·(√2γ z, 1, −γ‖z‖²)   then exp
+"""
+
+import math
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
+from scipy.spatial.distance import cdist
 
-from svmcore.kernels import RBF, Floats, Kernel, Linear
+from svmcore.kernels import RBF, Floats, Kernel, Linear, Polynomial
+from svmcore.solver.threads import Tick, share
 
-BLOCK = 1 << 16
+Array = NDArray[Any]  # float64 or float32
+Fill = Callable[[Array, Array, Array], Any]
+
+# A tile of 256 × 256 float32 values fills half of a core's second-level cache.
+TILE_COLUMNS = 256
+TILE_BYTES = 1 << 18
+
+# Kernel values in one thread's task: enough to be worth starting a thread for.
+TASK_VALUES = 1 << 17
+
+# The RBF's inner product loses about γ‖x‖² units of rounding. Past this, subtract rows instead.
+CANCELLATION = 2e3
+AMPLIFIED = 1e6  # the same limit once multiplied by α, which comes to about 1e-10 in f
+
+# exp is several times slower where it underflows, and e⁻⁸⁰ is already nothing beside K(x, x) = 1.
+LEAST_EXPONENT = -80.0
 
 
-def block(kernel: Kernel, X: Floats, Z: Floats) -> Floats:
-    if isinstance(kernel, RBF):
-        x, z = Linear().diagonal(X), Linear().diagonal(Z)
-        if kernel.gamma * min(x.max(), z.max()) < 1e3:
-            K = X @ (2 * kernel.gamma * Z.T)
-            K -= kernel.gamma * x[:, None]
-            K -= kernel.gamma * z
-            return np.exp(K, out=K)
-    return kernel(X, Z)
+def idle() -> None:
+    """The `tick` of a caller that wants no news."""
 
 
-def product(kernel: Kernel, X: Floats, Z: Floats, beta: Floats) -> Floats:
-    """K(X, Z) β"""
+def lift(kernel: Kernel, X: Floats) -> Floats:
+    """Rows in the form that every other function here takes."""
     if isinstance(kernel, Linear):
-        return X @ (beta @ Z)
-    out = np.zeros(len(X))
-    if len(Z):
-        step = max(16, BLOCK // len(Z))
-        for i in range(0, len(X), step):
-            out[i : i + step] = block(kernel, X[i : i + step], Z) @ beta
+        return X
+    d = X.shape[1]
+    if isinstance(kernel, Polynomial):
+        lifted = np.empty((len(X), d + 1))
+        np.multiply(X, math.sqrt(kernel.gamma), out=lifted[:, :d])
+        lifted[:, d] = math.sqrt(kernel.coef0)
+        return lifted
+    lifted = np.empty((len(X), d + 2))
+    scaled = np.multiply(X, math.sqrt(2 * kernel.gamma), out=lifted[:, :d])
+    lifted[:, d] = np.einsum("ij,ij->i", scaled, scaled) / -2
+    lifted[:, d + 1] = 1.0
+    return lifted
+
+
+def fits_float32(kernel: Kernel, points: Floats, diagonal: Floats) -> bool:
+    """Whether float32 has the range for these lifted rows' kernel, and a few digits to spare."""
+    if isinstance(kernel, RBF):
+        return bool(
+            np.partition(points[:, -2], len(points) // 20)[len(points) // 20] > -100
+            and points[:, -2].min() > -1e5
+        )
+    return bool(1e-10 < diagonal.max() < 1e10)
+
+
+def matrix(kernel: Kernel, A: Array, B: Array, tick: Tick = idle) -> Array:
+    """K(A, B), in the precision of its arguments."""
+    fill, right = filler(kernel, A, B)
+    K = np.empty((len(A), len(B)), dtype=A.dtype)
+    height = max(TASK_VALUES // len(B), 32)
+    tasks = range(0, len(A), height)
+    share(lambda i: fill(A[i : i + height], right, K[i : i + height]), tasks, tick)
+    return K
+
+
+def product(kernel: Kernel, A: Array, B: Array, beta: Array, tick: Tick = idle) -> Floats:
+    """K(A, B) β, for a vector or for several as columns. Tiles are summed in float64."""
+    if isinstance(kernel, Linear):
+        return A @ (B.T @ beta)
+    out = np.zeros((len(A), *beta.shape[1:]))
+    if not len(B) or not len(A):
+        return out
+    weight = float(np.abs(beta).max()) if beta.ndim == 1 and A.dtype == np.float64 else 1.0
+    fill, right = filler(kernel, A, B, weight)
+    width = math.ceil(len(B) / math.ceil(len(B) / TILE_COLUMNS))
+    height = TILE_BYTES // A.itemsize // width
+    strips = [
+        (np.ascontiguousarray(right[:, j : j + width]), beta[j : j + width])
+        for j in range(0, len(B), width)
+    ]
+    span = height * math.ceil(TASK_VALUES / (height * len(B)))
+
+    def work(start: int) -> None:
+        buffer = np.empty(min(height, len(A)) * width, dtype=A.dtype)
+        for i in range(start, min(start + span, len(A)), height):
+            rows, sums = A[i : i + height], out[i : i + height]
+            for columns, weights in strips:
+                tile = buffer[: len(rows) * len(weights)].reshape(len(rows), -1)
+                fill(rows, columns, tile)
+                sums += tile @ weights
+
+    share(work, range(0, len(A), span), tick)
     return out
+
+
+def filler(kernel: Kernel, A: Array, B: Array, weight: float = 1.0) -> tuple[Fill, Array]:
+    """A function that writes K(rows, columns) into its third argument, and B as its columns.
+
+    `weight` is the most that a value will be multiplied by.
+    """
+    if isinstance(kernel, Linear):
+        return np.matmul, B.T
+    if isinstance(kernel, Polynomial):
+        return lambda rows, columns, out: _power(np.matmul(rows, columns, out), kernel.degree), B.T
+
+    right = B.T.copy()
+    right[-2], right[-1] = 1.0, B[:, -2]
+    a, b = -float(A[:, -2].min()), -float(right[-1].min())  # the largest γ‖x‖² on each side
+    cancels = min(a, b) > max(min(CANCELLATION, AMPLIFIED / (weight or 1.0)), 2.0)
+    underflows = (math.sqrt(a) + math.sqrt(b)) ** 2 > 700
+
+    def fill(rows: Array, columns: Array, out: Array) -> None:
+        if cancels:
+            np.multiply(cdist(rows[:, :-2], columns[:-2].T, "sqeuclidean"), -0.5, out=out)
+        else:
+            np.matmul(rows, columns, out)
+        if underflows:
+            np.maximum(out, LEAST_EXPONENT, out=out)
+        np.exp(out, out)
+
+    return fill, right
+
+
+def _power(values: Array, degree: int) -> None:
+    """In place and by repeated squaring, which is many times faster than `**`."""
+    if degree == 0:
+        values.fill(1.0)
+        return
+    base = values.copy() if degree & (degree - 1) else values
+    for bit in f"{degree:b}"[1:]:
+        values *= values
+        if bit == "1":
+            values *= base

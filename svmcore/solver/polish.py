@@ -1,94 +1,135 @@
-"""Exact steps on one working set, by solving the KKT system of its free variables."""
+"""From a nearly right active set to a working set's exact optimum."""
 
 import numpy as np
-from scipy.linalg.lapack import dpotrf, dpotrs
 
-from svmcore.kernels import Floats, Ints
+from svmcore.kernels import Floats
+from svmcore.solver.block import Block
+from svmcore.solver.conjugate import Conjugate
+from svmcore.solver.newton import Newton
+from svmcore.solver.panels import Panels
+from svmcore.solver.threads import Tick
 from svmcore.solver.tolerances import EPSILON
 
+# The ridge in units of violation/size: where it starts, and the factor after a failed pass.
+DAMPING, CAUTION = 3e-3, 10.0
 
-def newton(K: Floats, free: Ints, F: Floats, total: float, ridge: float) -> tuple[Floats, float]:
-    """Solve (K + ridge·I) d + b = F with Σd = total, on the free variables."""
-    while True:
-        system = K.take(free, axis=0).take(free, axis=1)
-        system.flat[:: len(free) + 1] += ridge + 4 * EPSILON * len(free) * system.diagonal()
-        factor, failed = dpotrf(system.T, lower=1, clean=0, overwrite_a=1)
-        if not failed:
+# Exchanges can cycle. After this many, variables may only leave, which must come to an end.
+MOST_EXCHANGES = 6
+
+# Up to this many free variables, a pivot costs so little that it is the first resort.
+FEW = 250
+
+MOST_PASSES = 8
+MOST_PIVOTS = 200
+
+# Products with float32 panels cannot reduce a violation further than this in one round.
+PANEL_DIGITS = 1e-5
+
+# A ridge for rows whose K(x, x) is zero.
+TINY = 1e-150
+
+# A variable within this share of |β| from a bound is put on it, if f would not notice.
+SNAP = 1e-10
+
+
+def polish(block: Block, goal: float, tick: Tick) -> Block:
+    """Ascend until the block's violation is well below `goal`, or as far as a few passes get."""
+    K, goal, start = block.K, goal / 4, block
+    rounding = 4 * EPSILON * K.diagonal()
+    damping, violation = DAMPING, max(block.violation(), 0.0)
+    if isinstance(K, Panels):
+        goal = max(goal, violation * PANEL_DIGITS)
+    system: Newton | Conjugate | None = None
+    for _ in range(MOST_PASSES):
+        # The ridge keeps the step short along directions in which K is flat, as it is for
+        # near-duplicate rows and low-rank kernels. It vanishes with the violation.
+        if system is None:
+            ridge = rounding + damping * violation / block.size()
+            system = Conjugate(K, ridge) if isinstance(K, Panels) else Newton(K, ridge)
+        new, settled = _exchange(block, system, goal, tick)
+        moved = block.moved(new)
+        before, after = violation, moved.violation()
+        better = moved.gain > block.gain or after <= goal
+        if better:
+            block, violation = moved, after
+        if violation <= goal:
+            return block
+        if settled and better:
+            damping /= 3
+        elif np.count_nonzero(block.is_free()) <= FEW or damping > 1:
             break
-        ridge = max(10 * ridge, EPSILON * K.diagonal().max(), 1e-200)
-    mean = F.sum() / len(F)
-    sides = np.ones((2, len(free)))
-    sides[0] = F - mean
-    u, v = dpotrs(factor, sides.T, lower=1)[0].T
-    b = (u.sum() - total) / v.sum()
-    d = u - b * v
-    d -= (d.sum() - total) / len(d)
-    return d, b + mean
+        else:
+            damping *= CAUTION
+        if violation > before / 30.0 or len(new) <= 64:
+            system = None  # this ridge holds the step back too much to be worth its factor
+    if not isinstance(K, Panels) and (block is start or np.count_nonzero(block.is_free()) <= FEW):
+        moved = block.moved(_pivot(block, Newton(K, rounding), goal, tick))
+        if moved.gain > block.gain:
+            return moved
+    return block
 
 
-def exchange(
-    K: Floats, F: Floats, beta: Floats, lo: Floats, hi: Floats, guess: Floats, ridge: float
-) -> Floats:
-    """Correct the guess's active set many variables at a time."""
-    new, is_free = guess.copy(), (guess > lo) & (guess < hi)
-    for _ in range(10):
-        free = is_free.nonzero()[0]
-        if not len(free):
-            break
-        step = new - beta
-        d, b = newton(K, free, (F - K @ step - ridge * step)[free], -step.sum(), ridge)
-        new[free] += d
-        step = new - beta
-        pull = F - K @ step - ridge * step - b
-        enter = ~is_free & np.where(new == lo, pull > 1e-10, pull < -1e-10)
-        leave = is_free & ((new <= lo) | (new >= hi))
-        new = np.clip(new, lo, hi)
-        if not (enter.any() or leave.any()):
-            break
-        is_free ^= enter | leave
-    return new
+def _exchange(
+    block: Block, newton: Newton | Conjugate, goal: float, tick: Tick
+) -> tuple[Floats, bool]:
+    """Solve for the free variables, fix all that leave the box, free all violators, and repeat."""
+    beta, lo, hi = block.beta, block.lo, block.hi
+    new, pull, is_free = beta, block.F, block.is_free()
+    if not is_free.any():
+        is_free[np.where(beta < hi, pull, -np.inf).argmax()] = True
+        is_free[np.where(beta > lo, pull, np.inf).argmin()] = True
+    b, exchanges = pull[is_free].mean(), 0
+    # Rounding leaves a β that belongs on a bound just inside it.
+    near = np.minimum(
+        SNAP * np.minimum(hi - lo, np.abs(beta).max()), goal / (8 * block.K.diagonal() + TINY)
+    )
+    inner_lo, inner_hi = lo + near, hi - near
+    while is_free.any():
+        tick()
+        d, shift = newton.step(is_free, pull - b, block.total - new.sum())
+        new, b = new + d, b + shift
+        pull = block.gradient(new) - newton.ridge * (new - beta)
+        enter = (np.where(new == lo, pull - b, b - pull) > goal / 4) & ~is_free
+        under, over = (new < inner_lo) & is_free, (new > inner_hi) & is_free
+        leave = under | over
+        exchanges += 1
+        if np.count_nonzero(leave) > len(leave) * 0.25 and exchanges < 3 and len(leave) <= FEW:
+            return beta, False
+        if leave.any():
+            new = np.where(under, lo, np.where(over, hi, new))
+            pull = block.gradient(new) - newton.ridge * (new - beta)
+        elif exchanges >= MOST_EXCHANGES or not enter.any():
+            return new, not enter.any()
+        is_free = is_free ^ (leave | enter if exchanges < MOST_EXCHANGES else leave)
+    return new, False
 
 
-def pivot(K: Floats, F: Floats, beta: Floats, lo: Floats, hi: Floats, tolerance: float) -> Floats:
-    """Change the active set one variable at a time. Slow, but every step is an ascent."""
-    new, F = beta.copy(), F.copy()
-    is_free = (new > lo) & (new < hi)
-    settled = is_free.sum() < 2
-    for _ in range(min(200, 10 + 10**8 // (1 + is_free.sum()) ** 3)):
+def _pivot(block: Block, newton: Newton, goal: float, tick: Tick) -> Floats:
+    """Change the active set one variable at a time. This is slow, but every step is an ascent."""
+    lo, hi, new, F = block.lo, block.hi, block.beta, block.F
+    is_free = block.is_free()
+    stationary = np.count_nonzero(is_free) < 2
+    for _ in range(MOST_PIVOTS):
+        tick()
         up, down = np.where(new < hi, F, -np.inf), np.where(new > lo, F, np.inf)
         i, j = up.argmax(), down.argmin()
-        if up[i] - down[j] <= tolerance:
+        if up[i] - down[j] <= goal:
             break
-        if settled:
-            if is_free.any():
-                b = F[is_free].mean()
-                is_free[i if up[i] - b > b - down[j] else j] = True
-            else:
-                is_free[[i, j]] = True
-        free = is_free.nonzero()[0]
-        d = newton(K, free, F[free], 0.0, 0.0)[0]
-        edge = np.where(d > 0, hi[free], lo[free])
-        with np.errstate(divide="ignore", invalid="ignore"):
-            room = np.where(d == 0, np.inf, (edge - new[free]) / d)
+        b = F[is_free].mean() if is_free.any() else (up[i] + down[j]) / 2
+        if not is_free.any():
+            is_free[[i, j]] = True
+        elif stationary:
+            worst = i if up[i] - b > b - down[j] else j
+            if is_free[worst]:
+                break  # what is left is rounding
+            is_free[worst] = True
+        d = newton.step(is_free, F - b, 0.0)[0]
+        edge = np.where(d > 0, hi, lo)
+        room = np.divide(edge - new, d, out=np.full(len(d), np.inf), where=d != 0)
         length = min(1.0, room.min())
-        moved = np.where(room <= length * (1 + 1e-12), edge, new[free] + length * d)
-        F -= (moved - new[free]) @ K[free]
-        new[free] = moved
-        is_free[free[room <= length * (1 + 1e-12)]] = False
-        if length > 0:
-            is_free = (new > lo) & (new < hi)
-        settled = length == 1 or is_free.sum() < 2
-    return np.clip(new, lo, hi)
-
-
-def balance(beta: Floats, lo: Floats, hi: Floats, total: float) -> Floats:
-    """Restore Σβ = total, moving free variables where they have the room."""
-    excess = beta.sum() - total
-    if abs(excess) <= 4 * EPSILON * np.abs(beta).sum():
-        return beta
-    edge = lo if excess > 0 else hi
-    room = np.minimum(np.abs(edge - beta), abs(excess) + np.abs(beta))
-    inner = np.where((beta > lo) & (beta < hi), room, 0.0)
-    if inner.sum() >= abs(excess):
-        room = inner
-    return np.clip(beta - room * (excess / room.sum()), lo, hi)
+        blocked = room <= length * (1 + 16 * EPSILON)
+        new = np.where(blocked, edge, new + length * d)
+        F = block.gradient(new)
+        is_free &= ~blocked
+        stationary = not blocked.any() or np.count_nonzero(is_free) < 2
+    return np.minimum(np.maximum(new, lo), hi)

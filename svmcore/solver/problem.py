@@ -8,9 +8,13 @@ from numpy.typing import ArrayLike, NDArray
 
 from svmcore.errors import DataError, PrecisionError
 from svmcore.kernels import Floats, Ints, Kernel, Linear, Polynomial
+from svmcore.solver.gram import lift
 
 # Squares of kernel values must stay finite.
 LARGEST_KERNEL_VALUE = 1e100
+
+# The centre is the median of this many rows: no outlier moves it, and whole numbers stay whole.
+CENTRE_SAMPLE = 33
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +26,7 @@ class Problem:
     """
 
     kernel: Kernel
-    X: Floats  # (m, features), less `centre`
+    points: Floats  # x − centre, lifted as gram.py describes
     y: Floats
     lo: Floats
     hi: Floats
@@ -48,6 +52,21 @@ class Problem:
         share = weight / np.bincount(self.group, weight)[self.group]
         out[self.rows] = np.where(value == total, C, np.minimum(value * share, C))
         return out
+
+    def is_hard(self) -> bool:
+        """Whether both classes have unbounded rows, so that the dual may be unbounded too."""
+        return bool(self.hi.max() == np.inf and self.lo.min() == -np.inf)
+
+    def first_hard_rows(self) -> Ints:
+        """For each unbounded row here, the first unbounded row of the user's that it stands for."""
+        first = np.full(len(self.y), len(self.bounds))
+        hard = np.isinf(self.bounds[self.rows])
+        np.minimum.at(first, self.group[hard], self.rows[hard])
+        return first
+
+    def shift(self, beta: Floats) -> float:
+        """What centring adds to b."""
+        return float(beta @ self.points @ self.centre) if isinstance(self.kernel, Linear) else 0.0
 
     def gather(self, values: Floats) -> Floats:
         """Sum one value a user's row into one a merged row."""
@@ -97,17 +116,20 @@ def reduce(X: Floats, y: Floats, kernel: Kernel, C: Floats) -> Problem:
         # A shift changes only b for the linear and RBF kernels, and centring saves digits.
         centre = np.zeros(X.shape[1])
         if not isinstance(kernel, Polynomial):
-            centre = np.einsum("ij->j", points) / len(points)
+            sample = np.sort(points[:CENTRE_SAMPLE], axis=0)
+            centre = sample[len(sample) // 2]
             points -= centre
         diagonal = kernel.diagonal(points)
-        largest = max(Linear().diagonal(points).max(), diagonal.max())
+        largest = max(Linear().diagonal(points).max() * getattr(kernel, "gamma", 1), diagonal.max())
     if not largest < LARGEST_KERNEL_VALUE:
         raise PrecisionError(
             "The kernel's values are too large for float64. Standardise the features, or choose "
             "a smaller γ or degree."
         )
     lo, hi = np.where(labels > 0, 0.0, -bound), np.where(labels > 0, bound, 0.0)
-    return Problem(kernel, points, labels, lo, hi, diagonal, centre, twins, rows, group, C)
+    return Problem(
+        kernel, lift(kernel, points), labels, lo, hi, diagonal, centre, twins, rows, group, C
+    )
 
 
 def _hash_rows(X: Floats) -> NDArray[np.uint64]:

@@ -3,14 +3,18 @@
 import threading
 from functools import lru_cache
 from types import SimpleNamespace
+from typing import Any
 
 import numpy as np
 from osqp import ext_builtin as osqp
 
 from svmcore.kernels import Floats, Ints
+from svmcore.solver.block import Block
+from svmcore.solver.tolerances import EPSILON
 
 # Enough to tell which variables end at a bound. The polish supplies the digits.
 ITERATIONS = 50
+ORHO = 1.0
 
 # What OSQP reads as "no bound".
 INFINITY = 1e30
@@ -20,41 +24,41 @@ INFINITY = 1e30
 _solving = threading.Lock()
 
 
-def osqp_step(K: Floats, F: Floats, beta: Floats, lo: Floats, hi: Floats, size: float) -> Floats:
-    """β + d, where d roughly maximises F·d − ½ dᵀKd over lo ≤ β + d ≤ hi with Σd = 0.
-
-    `size` is a guess at d. Variables that OSQP finds at a bound are exactly on it, while Σd is
-    only near zero.
-    """
+def osqp_step(block: Block) -> Floats:
+    """The block's optimum, roughly. Variables that OSQP finds at a bound are exactly on it."""
+    K, F, beta, lo, hi, size = block.K, block.F, block.beta, block.lo, block.hi, block.size()
     n = len(F)
     triangle, P, A = _pattern(n)
-    F = F - F.sum() / n
-    force = np.abs(F).sum() / n
-    if not force > 0:
-        return beta.copy()
+    force = max(np.abs(F).sum() / n, EPSILON)
 
     # In units of `size` and `force`, steps and multipliers are both near 1, which suits ρ = 1.
     settings = osqp.OSQPSettings()
     osqp.osqp_set_default_settings(settings)
     settings.verbose = settings.scaling = settings.adaptive_rho = settings.check_termination = 0
-    settings.rho, settings.max_iter = 1.0, ITERATIONS
+    settings.rho, settings.max_iter = ORHO, ITERATIONS
     lower, upper = np.zeros(n + 1), np.zeros(n + 1)
     np.maximum((lo - beta) / size, -INFINITY, out=lower[:n])
     np.minimum((hi - beta) / size, INFINITY, out=upper[:n])
-    curvature = osqp.CSC(SimpleNamespace(data=K.take(triangle) * (size / force), **P))
+    values = np.multiply(K.take(triangle), size / force, dtype=np.float64)
+    # OSQP refuses a P that rounding has left slightly indefinite.
+    values[P["indptr"][1:] - 1] *= 1 + 4 * n * float(np.finfo(K.dtype).eps)
+    curvature = osqp.CSC(SimpleNamespace(data=values, **P))
     try:
         solver = osqp.OSQPSolver(curvature, F / -force, A, lower, upper, n + 1, n, settings)
     except ValueError:
         return beta.copy()
+    if 1:
+        held = np.where(beta == lo, np.minimum(F, 0), np.where(beta == hi, np.maximum(F, 0), 0))
+        solver.warm_start(np.zeros(n), np.append(held / force, 0.0))
     with _solving:
         solver.solve()
     result = solver.solution
-    step = (result.x + result.y[:n]) * size
+    step = (result.x + result.y[:n] / ORHO) * size
     return np.minimum(np.maximum(beta + step, lo), hi)
 
 
 @lru_cache(maxsize=128)
-def _pattern(n: int) -> tuple[Ints, dict[str, object], object]:
+def _pattern(n: int) -> tuple[Ints, dict[str, Any], object]:
     """Where P's upper triangle lies in K, P's sparsity, and A: the identity above a row of ones."""
     columns, rows = np.tril_indices(n)
     starts = np.arange(n + 1, dtype=np.int32)

@@ -1,16 +1,22 @@
 """The solver's answer, and everything that can be recomputed from it and the data."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
+from svmcore.errors import DataError
 from svmcore.kernels import Floats, Ints, Kernel, Linear
-from svmcore.solver.gram import product
-from svmcore.solver.tolerances import ZERO_NORM
+from svmcore.solver.gram import idle, lift, product
+from svmcore.solver.progress import Progress, Round, paced
+from svmcore.solver.threads import Tick, borrowed_cores
+from svmcore.solver.tolerances import EPSILON
 from svmcore.solver.uniqueness import is_unique
+
+# New rows are centred and lifted this many values at a time.
+CHUNK_VALUES = 1 << 18
 
 
 @dataclass(frozen=True)
@@ -32,12 +38,17 @@ class Expansion:
 
     kernel: Kernel
     centre: Floats
-    points: Floats
+    points: Floats  # lifted
     beta: Floats
     offset: float
 
-    def __call__(self, Z: Floats) -> Floats:
-        return product(self.kernel, Z - self.centre, self.points, self.beta) + self.offset
+    def __call__(self, Z: Floats, tick: Tick = idle) -> Floats:
+        f, height = np.empty(len(Z)), max(CHUNK_VALUES // Z.shape[1], 256)
+        with borrowed_cores():
+            for i in range(0, len(Z), height):
+                rows = lift(self.kernel, Z[i : i + height] - self.centre)
+                f[i : i + height] = product(self.kernel, rows, self.points, self.beta, tick)
+        return f + self.offset
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,17 +59,45 @@ class Solution:
     """
 
     kernel: Kernel
-    X: Floats  # (rows, features)
     y: Floats  # (rows,), ±1
     C: Floats  # (rows,)
     alpha: Floats  # (rows,)
     tolerance: float
     _f: Expansion = field(repr=False)
     _b_width: float = field(repr=False)
+    _table: Floats = field(repr=False)
+    _rows: Ints | None = field(repr=False, default=None)
+
+    @property
+    def X(self) -> Floats:
+        """The training rows, as (rows, features)."""
+        return self._table if self._rows is None else self._table[self._rows]
+
+    def within(self, table: Floats, rows: Ints) -> "Solution":
+        """This solution with X kept as `table[rows]`, so that many can share one table."""
+        return replace(self, _table=table, _rows=rows)
+
+    def start_for(self, C: Floats) -> Floats:
+        """The α from which to solve the same rows with other bounds."""
+        bound = (self.alpha == self.C) & (self.C > 0) & np.isfinite(C)
+        if 2 * np.count_nonzero(bound) < len(self.support):
+            return self.alpha
+        # Rows at their bound mostly stay there, and the free ones must keep them in balance.
+        return np.where(bound, C, self.alpha * (C[bound].sum() / self.C[bound].sum()))
+
+    def certify(self, progress: Progress) -> Certificate:
+        """`certificate`, calling `progress` meanwhile if `decision` has still to be computed."""
+        if "decision" not in vars(self):
+            state = Round("working", 0.0, math.nan, self.b, lambda: self.alpha)
+            vars(self)["decision"] = self._f(self.X, paced(lambda: progress(state)))
+        return self.certificate
 
     def decision_function(self, Z: ArrayLike) -> Floats:
         """f(z) for each row of Z."""
-        return self._f(np.asarray(Z, dtype=np.float64))
+        Z = np.asarray(Z, dtype=np.float64)
+        if Z.shape[1:] != self._f.centre.shape:
+            raise DataError(f"Z must have shape (rows, {len(self._f.centre)}), not {Z.shape}.")
+        return self._f(Z)
 
     @cached_property
     def support(self) -> Ints:
@@ -90,10 +129,7 @@ class Solution:
     @cached_property
     def norm(self) -> float:
         """‖w‖, which is exactly 0 when w is zero to rounding."""
-        norm = math.sqrt(max(self._norm_squared, 0.0))
-        terms = np.abs(self._f.beta) @ np.sqrt(self.kernel.diagonal(self._f.points))
-        flat = np.ptp(self.decision[self.C > 0]) <= self.tolerance
-        return 0.0 if flat and norm <= ZERO_NORM * terms else norm
+        return math.sqrt(max(self._norm_squared, 0.0))
 
     @property
     def margin(self) -> float:
@@ -104,12 +140,16 @@ class Solution:
     def certificate(self) -> Certificate:
         """The primal ½‖w‖² + Σ Cᵢξᵢ, the dual Σα − ½‖w‖², their gap and the KKT violation."""
         y, C, alpha = self.y, self.C, self.alpha
-        slack = np.maximum(1 - y * self.decision, 0)
-        soft = np.isfinite(C)
-        # A hard constraint has no price, so (w, b) is stretched until rounding breaks none of them.
-        stretch = 1 / (1 - slack[~soft].max(initial=0.0))
-        slack = np.maximum(1 - stretch * (y * self.decision)[soft], 0)
-        primal = float(stretch**2 * self._norm_squared / 2 + C[soft] @ slack)
+        slack, soft = 1 - y * self.decision, np.isfinite(C)
+
+        def primal_clearing(rows: NDArray[np.bool_]) -> float:
+            stretch = 1 / (1 - slack[rows].max(initial=0.0))
+            left = np.maximum(1 - stretch * (1 - slack) - 4 * EPSILON, 0)
+            return float(stretch**2 * self._norm_squared / 2 + C[soft] @ left[soft])
+
+        # Rounding leaves rows on the margin a trace of slack, whose price may be huge or infinite.
+        # Stretching (w, b) clears it, and any (w, b) gives a true upper bound.
+        primal = min(primal_clearing(~soft), primal_clearing(~soft | (slack < self.tolerance)))
         dual = float(alpha.sum() - self._norm_squared / 2)
         F = y - self.decision
         can_rise = np.where(y > 0, alpha < C, alpha > 0)

@@ -11,6 +11,9 @@ TARGET = 1e-9
 # A result is never worse than this, LIBSVM's default. Beyond it lies PrecisionError.
 WORST = 1e-3
 
+# Once rounding alone could move f this far, no violation that is measured can be believed.
+HOPELESS = 4e-3
+
 # Rows this near y·f = 1 count as on the margin, unless the solution's own error is larger.
 ON_MARGIN = 1e-7
 

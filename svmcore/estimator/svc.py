@@ -1,22 +1,18 @@
-"""scikit-learn's interface to the solver: class labels, weights and one-vs-one."""
+"""The classifier: one exact two-class solution for each pair of classes."""
 
-import math
 from dataclasses import dataclass
 from itertools import combinations
-from numbers import Real
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy import sparse
 from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.exceptions import NotFittedError
 from sklearn.utils import Tags
-from sklearn.utils.class_weight import compute_class_weight
-from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, validate_data
 
-from svmcore.errors import DataError, FitError, MarginLabError, NotSeparableError
-from svmcore.kernels import RBF, Floats, Ints, Kernel, Linear, Polynomial
+from svmcore.errors import FitError, NotSeparableError
+from svmcore.estimator.inputs import Inputs, new_rows, training_inputs
+from svmcore.kernels import Floats, Ints, Kernel, Linear
 from svmcore.solver import Certificate, Progress, Solution, solve
 
 
@@ -73,8 +69,8 @@ class SVC(ClassifierMixin, BaseEstimator):
 
     def pair_decisions(self, X: ArrayLike) -> Floats:
         """Each pair's own f(x), as (rows, pairs)."""
-        check_is_fitted(self)
-        Z = _dense(validate_data(self, X, reset=False, accept_sparse="csr", dtype=np.float64))
+        self._check_fitted()
+        Z = new_rows(self, X)
         return np.column_stack([pair.model.solution_.decision_function(Z) for pair in self.pairs_])
 
     def votes(self, X: ArrayLike) -> Ints:
@@ -107,13 +103,13 @@ class SVC(ClassifierMixin, BaseEstimator):
     @property
     def pairs_(self) -> tuple[Pair, ...]:
         """The pairs (0, 1), (0, 2), … (1, 2), … Two classes make one pair, holding this model."""
-        check_is_fitted(self)
+        self._check_fitted()
         return self._pairs or (Pair(0, 1, np.arange(len(self._labels)), self),)
 
     @property
     def solution_(self) -> Solution:
         """The solver's whole answer, with y = +1 for `classes_[1]`."""
-        check_is_fitted(self)
+        self._check_fitted()
         if self._solution is None:
             raise AttributeError("With more than two classes, each model in pairs_ has its own.")
         return self._solution
@@ -175,7 +171,7 @@ class SVC(ClassifierMixin, BaseEstimator):
     @property
     def coef_(self) -> Floats:
         """w, as (pairs, features), for the linear kernel."""
-        check_is_fitted(self)
+        self._check_fitted()
         if not isinstance(self.kernel_, Linear):
             raise AttributeError("coef_ is only available when using a linear kernel.")
         return np.array([pair.model.solution_.w for pair in self.pairs_]) * self._sign
@@ -191,6 +187,10 @@ class SVC(ClassifierMixin, BaseEstimator):
         place = np.full(len(self._labels), -1)
         place[support] = np.arange(len(support))
         return place
+
+    def _check_fitted(self) -> None:
+        if not self.__sklearn_is_fitted__():
+            raise NotFittedError("This SVC is not fitted yet. Call fit first.")
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_pairs")
@@ -214,97 +214,52 @@ def train(
 
     `start` is a model fitted on the same rows. It changes the time taken, not the optimum.
     """
-    earlier = (
-        {} if start is None else {(p.negative, p.positive): p.model.alpha_ for p in start.pairs_}
-    )
+    earlier = {(p.negative, p.positive): p.model.solution_ for p in start.pairs_} if start else {}
     vars(model).pop("_pairs", None)  # a failed fit must not leave the last one half in place
-    points, targets = validate_data(model, X, y, accept_sparse="csr", dtype=np.float64, copy=True)
-    check_classification_targets(targets)
-    points = _dense(points)
-    weights = _checked_weights(sample_weight, len(targets))
-    present = weights > 0
-    classes = np.unique(targets[present])
-    if len(classes) < 2:
-        raise DataError("The rows that carry weight hold only one class. A margin needs two.")
-    labels = np.where(present | np.isin(targets, classes), classes.searchsorted(targets), -1)
-    class_weight = compute_class_weight(
-        model.class_weight, classes=classes, y=targets[present], sample_weight=weights[present]
-    )
-    if not (isinstance(model.C, Real) and model.C > 0):
-        raise MarginLabError(f"C must be above 0, or inf for a hard margin, not {model.C!r}.")
-    bounds = weights * class_weight[labels]
-    bounds[bounds > 0] *= model.C
-    kernel = _resolve_kernel(model, points, weights)
-
-    def fit_pair(negative: int, positive: int, rows: Ints) -> Solution:
-        alpha = earlier.get((negative, positive))
-        signs = np.where(labels[rows] == positive, 1.0, -1.0)
-        try:
-            return solve(
-                points[rows],
-                signs,
-                kernel,
-                bounds[rows],
-                start=alpha if alpha is not None and len(alpha) == len(rows) else None,
-                progress=progress,
-            )
-        except FitError as error:
-            first, second = classes[[negative, positive]].tolist()
-            error.pair = first, second
-            error.args = (f"Classes {first!r} and {second!r}: {error}",)
-            if isinstance(error, NotSeparableError):
-                within, error.weights = error.weights, np.zeros(len(labels))
-                error.weights[rows] = within
-            raise
-
-    model.classes_, model.class_weight_, model.kernel_ = classes, class_weight, kernel
-    model._labels = labels
-    if len(classes) == 2:
-        model._solution, model._pairs = fit_pair(0, 1, np.arange(len(labels))), ()
+    inputs = training_inputs(model, X, y, sample_weight)
+    model.classes_, model.class_weight_ = inputs.classes, inputs.class_weight
+    model.kernel_, model._labels = inputs.kernel, inputs.labels
+    if len(inputs.classes) == 2:
+        rows = np.arange(len(inputs.X))
+        model._solution = _solve_pair(inputs, 0, 1, rows, earlier.get((0, 1)), progress)
+        model._pairs = ()
         return model
+
     pairs = []
-    for i, j in combinations(range(len(classes)), 2):
-        rows = ((labels == i) | (labels == j)).nonzero()[0]
-        part = SVC.__new__(SVC)
+    for i, j in combinations(range(len(inputs.classes)), 2):
+        rows = ((inputs.labels == i) | (inputs.labels == j)).nonzero()[0]
+        solution = _solve_pair(inputs, i, j, rows, earlier.get((i, j)), progress)
+        part = SVC()
         vars(part).update(vars(model))
-        part.classes_, part.class_weight_ = classes[[i, j]], class_weight[[i, j]]
-        part._labels = (labels[rows] == j).astype(np.intp)
-        part._solution, part._pairs = fit_pair(i, j, rows), ()
+        part.classes_, part.class_weight_ = inputs.classes[[i, j]], inputs.class_weight[[i, j]]
+        part._labels = (solution.y > 0).astype(np.intp)
+        part._solution, part._pairs = solution.within(inputs.X, rows), ()
         pairs.append(Pair(i, j, rows, part))
     model._solution, model._pairs = None, tuple(pairs)
     return model
 
 
-def _dense(X: Any) -> Floats:
-    return X.toarray() if sparse.issparse(X) else X
-
-
-def _checked_weights(sample_weight: ArrayLike | None, count: int) -> Floats:
-    if sample_weight is None:
-        return np.ones(count)
-    weights = np.array(sample_weight, dtype=np.float64)
-    if weights.shape not in ((), (count,)):
-        raise DataError(f"sample_weight must have shape ({count},), not {weights.shape}.")
-    if not (weights.min() >= 0 and weights.max() < math.inf):
-        raise DataError("Every sample weight must be a finite number, 0 or more.")
-    if not weights.any():
-        raise DataError("Every sample weight is zero. Give some rows of each class a weight.")
-    return np.full(count, weights)
-
-
-def _resolve_kernel(model: SVC, X: Floats, weights: Floats) -> Kernel:
-    if model.kernel == "linear":
-        return Linear()
-    if model.gamma == "scale":
-        mean = np.average(X.mean(axis=1), weights=weights)
-        variance = np.average(((X - mean) ** 2).mean(axis=1), weights=weights)
-        gamma = float(1 / (X.shape[1] * variance)) if variance else 1.0
-    elif model.gamma == "auto":
-        gamma = 1 / X.shape[1]
-    else:
-        gamma = float(model.gamma)
-    if model.kernel == "rbf":
-        return RBF(gamma)
-    if model.kernel == "poly":
-        return Polynomial(model.degree, gamma, model.coef0)
-    raise MarginLabError(f'kernel must be "linear", "poly" or "rbf", not {model.kernel!r}.')
+def _solve_pair(
+    inputs: Inputs,
+    negative: int,
+    positive: int,
+    rows: Ints,
+    earlier: Solution | None,
+    progress: Progress | None,
+) -> Solution:
+    X = inputs.X if len(rows) == len(inputs.X) else inputs.X[rows]
+    y, C = np.where(inputs.labels[rows] == positive, 1.0, -1.0), inputs.bounds[rows]
+    start = earlier.start_for(C) if earlier and len(earlier.y) == len(y) else None
+    try:
+        return solve(X, y, inputs.kernel, C, start=start, progress=progress)
+    except FitError as error:
+        error.pair = first, second = tuple(inputs.classes[[negative, positive]].tolist())
+        message = f"Classes {first!r} and {second!r}: {error}"
+        if isinstance(error, NotSeparableError):
+            within, error.weights = error.weights, np.zeros(len(inputs.X))
+            error.weights[rows] = within
+            proof = error.weights.nonzero()[0]
+            if len(proof) == 2 and np.array_equal(*inputs.X[proof]):
+                message += f" They are rows {proof[0]} and {proof[1]}, counting from 0."
+        error.args = (message,)
+        raise

@@ -1,0 +1,8 @@
+"""scikit-learn's interface to the solver: class labels, weights and one-vs-one."""
+
+from svmcore.estimator.inputs import resolve_kernel
+from svmcore.estimator.svc import SVC, Pair, train
+
+_resolve_kernel = resolve_kernel
+
+__all__ = ["SVC", "Pair", "resolve_kernel", "train"]

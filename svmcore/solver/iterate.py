@@ -1,0 +1,250 @@
+"""The current β with its gradient F = y − Kβ, kept up to date in one of two precisions."""
+
+import math
+
+import numpy as np
+
+from svmcore.kernels import RBF, Floats, Ints, Linear
+from svmcore.solver import gram
+from svmcore.solver.block import Block, extremes
+from svmcore.solver.panels import Panels
+from svmcore.solver.problem import Problem
+from svmcore.solver.threads import Tick, share
+from svmcore.solver.tolerances import EPSILON, TARGET
+
+ROUNDOFF32 = 2.0**-24
+
+# An F that is known this well needs no recomputing: a hundredth of the target violation.
+SHARP = 1e-11
+
+# Steps that move no f by more than this are charged to the blur and not computed.
+NEGLIGIBLE = 1e-3
+
+# Below this many kernel values, float32 saves less than it costs to convert.
+WORTH_FLOAT32 = 100_000
+
+CACHE_BYTES = 64 << 20
+
+
+class Iterate:
+    """β and F. Subclasses say how a working set's kernel is computed and how F follows a step."""
+
+    def __init__(self, problem: Problem, beta: Floats, F: Floats, tick: Tick) -> None:
+        self.problem, self.beta, self.F, self.tick = problem, beta, F, tick
+
+    def extremes(self) -> tuple[float, float]:
+        return extremes(self.F, self.beta, self.problem.lo, self.problem.hi)
+
+    def objective(self) -> float:
+        return float(self.beta @ (self.problem.y + self.F)) / 2
+
+    def floor(self) -> float:
+        """About the most that float64's rounding can do to F."""
+        return EPSILON * float(np.abs(self.beta) @ self.problem.diagonal)
+
+    def goal(self) -> float:
+        """The violation at which to stop."""
+        raise NotImplementedError
+
+    def block(self, rows: Ints, b: float, factored: bool) -> Block:
+        """The working set on `rows`, with a dense K if it is to be factored."""
+        problem, points, beta = self.problem, self._prepare(rows, factored), self.beta[rows]
+        K: gram.Array | Panels
+        if factored:
+            K = gram.matrix(problem.kernel, points, points, self.tick)
+            if not isinstance(problem.kernel, RBF):
+                # With Σd = 0 a constant changes nothing. It stands in for b's direction, without
+                # which K is singular on the rank + 1 rows that are usually free.
+                diagonal = np.sort(K.diagonal())
+                K += diagonal[len(rows) // 2] or diagonal[-1] or 1.0
+        else:
+            K = Panels(problem.kernel, points, problem.diagonal[rows], self.tick)
+        total = beta.sum() - self.beta.sum()
+        return Block(K, self.F[rows] - b, beta, problem.lo[rows], problem.hi[rows], total)
+
+    def accept(self, rows: Ints, block: Block, b: float) -> None:
+        """Take over a working set's new β."""
+        raise NotImplementedError
+
+    def _prepare(self, rows: Ints, factored: bool) -> gram.Array:
+        """Make F fit for use on `rows`, and return their points."""
+        raise NotImplementedError
+
+
+class Exact(Iterate):
+    """Each F is within its `blur` of the float64 value, and is sharpened where that matters."""
+
+    def __init__(self, problem: Problem, tick: Tick) -> None:
+        super().__init__(problem, np.zeros(len(problem.y)), problem.y.copy(), tick)
+        self.blur = np.zeros(len(problem.y))
+        self._lengths = np.sqrt(problem.diagonal)
+
+    def place(self, beta: Floats, F: Floats, blur: Floats) -> None:
+        """Move to a β whose F is already known."""
+        self.beta, self.F, self.blur = beta, F, blur
+
+    def jump(self, beta: Floats) -> None:
+        """Move to any other β."""
+        rows = (beta != self.beta).nonzero()[0]
+        self._follow(rows, beta[rows] - self.beta[rows])
+        self.beta = beta.copy()
+
+    def accept(self, rows: Ints, block: Block, b: float) -> None:
+        if isinstance(block.K, Panels):  # its F is only approximate
+            beta = self.beta.copy()
+            beta[rows] = block.beta
+            return self.jump(beta)
+        d = block.beta - self.beta[rows]
+        rounding = self._rounding(rows, d)
+        blur = (
+            self.blur[rows]
+            + rounding * self._lengths[rows]
+            + abs(d.sum()) * block.K.diagonal().min()
+        )
+        if len(rows) < len(self.F):
+            # |Δf(x)| ≤ ‖Δw‖ ‖φ(x)‖, by Cauchy and Schwarz.
+            reach = math.sqrt(abs(d @ (self.F[rows] - b - block.F)) + np.abs(d) @ blur) + rounding
+            if reach * self._lengths.max() < NEGLIGIBLE and len(rows) * len(self.F) > WORTH_FLOAT32:
+                self.blur += reach * self._lengths
+            else:
+                self._follow(rows[d != 0], d[d != 0])
+        self.beta[rows], self.F[rows], self.blur[rows] = block.beta, block.F + b, blur
+
+    def verify(self) -> None:
+        """Recompute each F that could decide the violation or b, unless its blur is far smaller."""
+        while self.blur.max() > SHARP:
+            top, bottom = self.extremes()
+            highest = (self.beta < self.problem.hi) & (self.F + self.blur >= top)
+            lowest = (self.beta > self.problem.lo) & (self.F - self.blur <= bottom)
+            if not self._sharpen((highest | lowest).nonzero()[0], (top - bottom) / 8):
+                return
+
+    def level(self) -> float | None:
+        """The one value that Kβ has on every row, or None if it varies by more than rounding."""
+        slack = 2 * max(self.goal(), self.floor())
+        f = self.problem.y - self.F
+        if (f - self.blur).max() - (f + self.blur).min() > slack:
+            return None
+        self._sharpen(np.arange(len(f)))
+        f = self.problem.y - self.F
+        return float(f.mean()) if np.ptp(f) <= slack else None
+
+    def goal(self) -> float:
+        """The violation at which to stop. With a tiny C, f itself is tiny and needs more digits."""
+        floor = self.floor()
+        return max(TARGET * min(floor / EPSILON, 1.0), floor / 8, 16 * EPSILON)
+
+    def least_floor(self) -> float:
+        """What the floor will be at the optimum, at least: Σα there exceeds any dual value."""
+        floor = self.floor()
+        return floor and floor * max(self.objective() / float(np.abs(self.beta).sum()), 1e-6)
+
+    def _prepare(self, rows: Ints, factored: bool) -> Floats:
+        if factored:  # its polish ends on the last digit
+            self._sharpen(rows)
+        return self.problem.points.take(rows, axis=0)
+
+    def _sharpen(self, rows: Ints, enough: float = 0.0) -> int:
+        rows, problem = rows[self.blur[rows] > max(enough, SHARP)], self.problem
+        if len(rows):
+            support, points = self.beta.nonzero()[0], problem.points
+            f = gram.product(
+                problem.kernel, points[rows], points[support], self.beta[support], self.tick
+            )
+            self.F[rows], self.blur[rows] = problem.y[rows] - f, 0.0
+        return len(rows)
+
+    def _rounding(self, rows: Ints, d: Floats) -> float:
+        return 4 * EPSILON * float(np.abs(d) @ self._lengths[rows])
+
+    def _follow(self, rows: Ints, d: Floats) -> None:
+        kernel, points = self.problem.kernel, self.problem.points
+        if isinstance(kernel, RBF) and len(rows) * len(points) > WORTH_FLOAT32:
+            # An inner product of k terms is off by at most k + 2 roundings of the sum of their
+            # sizes, here 2γ(‖x‖² + ‖z‖²) at most. exp turns that into a relative error. Its own
+            # error, rounding d and summing across a tile add the rest.
+            error = ROUNDOFF32 * (
+                -2 * (points.shape[1] + 2) * points[:, -2] + gram.TILE_COLUMNS / 2 + 4
+            )
+            size = np.abs(d)
+            if error.max() < 0.02 and size @ error[rows] < 0.5:
+                single = points.astype(np.float32)
+                columns = np.column_stack([d, size * error[rows], size]).astype(np.float32)
+                sums = gram.product(kernel, single, single[rows], columns, self.tick)
+                self.F -= sums[:, 0]
+                self.blur += 1.1 * (sums[:, 1] + error * sums[:, 2]) + 1e-30 * size.sum()
+                return
+        self.F -= gram.product(kernel, points, points[rows], d, self.tick)
+        self.blur += self._rounding(rows, d) * self._lengths
+
+
+class Rough(Iterate):
+    """A float32 copy for finding the active set. Nothing that it computes is trusted later.
+
+    The working set's rows of K are kept between rounds, since its free variables move in each.
+    """
+
+    def __init__(self, exact: Exact) -> None:
+        super().__init__(exact.problem, exact.beta.copy(), exact.F.copy(), exact.tick)
+        n = len(self.F)
+        self._points = self.problem.points.astype(np.float32)
+        self._fill, columns = gram.filler(self.problem.kernel, self._points, self._points)
+        self._columns = columns
+        capacity = 0 if isinstance(self.problem.kernel, Linear) else min(n, CACHE_BYTES // (4 * n))
+        self._cache = np.empty((capacity, n), dtype=np.float32)
+        self._slot = np.full(n, -1)  # each row's place in the cache
+        self._used = 0
+
+    @staticmethod
+    def suits(problem: Problem) -> bool:
+        """Whether every value stays well inside float32's range."""
+        fits = gram.fits_float32(problem.kernel, problem.points, problem.diagonal)
+        return fits and bool((problem.hi - problem.lo).min() > 1e-10)
+
+    def goal(self) -> float:
+        return 20 * self.floor()
+
+    def floor(self) -> float:
+        # Errors of random sign, not the worst case: being wrong here only costs time.
+        return 4 * ROUNDOFF32 * float(np.linalg.norm(self.beta * self.problem.diagonal))
+
+    def accept(self, rows: Ints, block: Block, b: float) -> None:
+        d = (block.beta - self.beta[rows]).astype(np.float32)
+        self.beta[rows] = block.beta
+        rows, d = rows[d != 0], d[d != 0]
+        self._load(rows)
+        slots = self._slot[rows]
+        cached = slots >= 0
+        weights = np.zeros(self._used, dtype=np.float32)
+        weights[slots[cached]] = d[cached]
+        self.F -= weights @ self._cache[: self._used]
+        if not cached.all():
+            others = self._points[rows[~cached]]
+            self.F -= gram.product(self.problem.kernel, self._points, others, d[~cached], self.tick)
+
+    def _prepare(self, rows: Ints, factored: bool) -> gram.Array:
+        return self._points.take(rows, axis=0)
+
+    def _load(self, rows: Ints) -> None:
+        """Cache as many of the free ones among `rows` as fit, in place of all others."""
+        beta, problem = self.beta[rows], self.problem
+        kept = self._slot[rows]
+        missing = rows[(kept < 0) & (beta > problem.lo[rows]) & (beta < problem.hi[rows])]
+        vacant = np.ones(len(self._cache), dtype=bool)
+        vacant[kept[kept >= 0]] = False
+        slots = vacant.nonzero()[0][: len(missing)]
+        self._slot.fill(-1)
+        self._slot[rows] = kept
+        self._slot[missing[: len(slots)]] = slots
+        if not len(slots):
+            return
+        self._used = max(self._used, int(slots[-1]) + 1)
+        height = max(gram.TASK_VALUES // len(self.F), 16)
+
+        def load(i: int) -> None:
+            places = slots[i : i + height]
+            values = np.empty((len(places), len(self.F)), dtype=np.float32)
+            self._fill(self._points[missing[i : i + len(places)]], self._columns, values)
+            self._cache[places] = values
+
+        share(load, range(0, len(slots), height), self.tick)

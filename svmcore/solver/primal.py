@@ -1,0 +1,98 @@
+"""Newton's method on a smoothed primal with explicit features. sketch.py states the problem."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.linalg.lapack import dposv
+
+from svmcore.kernels import Floats, Ints
+from svmcore.solver.threads import Tick
+
+MOST_STEPS = 25
+CHUNK = 2048  # rows copied at a time
+
+
+@dataclass(frozen=True, eq=False)
+class Smoothed:
+    """Find v = (w, b) with w = Φᵀβ and Σβ = 0, where β = clip(slope · (target − Φw − b))."""
+
+    features: Floats
+    target: Floats
+    slope: Floats
+    lo: Floats
+    hi: Floats
+    held: Floats  # what rows that are not listed here add to Φᵀβ and Σβ
+
+    def unclipped(self, v: Floats) -> Floats:
+        return self.slope * (self.target - self._f(v))
+
+    def clip(self, z: Floats) -> Floats:
+        return np.minimum(np.maximum(z, self.lo), self.hi)
+
+    def sums(self, beta: Floats) -> Floats:
+        """Φᵀβ and Σβ."""
+        sums = self.held.copy()
+        sums[:-1] += beta @ self.features
+        sums[-1] += beta.sum()
+        return sums
+
+    def on(self, rows: Ints, scale: float, held: Floats) -> "Smoothed":
+        """The problem on fewer rows, each counted `scale` times."""
+        slope, lo, hi = (scale * values[rows] for values in (self.slope, self.lo, self.hi))
+        return Smoothed(self.features.take(rows, axis=0), self.target[rows], slope, lo, hi, held)
+
+    def minimise(self, v: Floats, share: float, tick: Tick) -> Floats:
+        """Step from v until at most `share` of the rows in the band change."""
+        z = self.unclipped(v)
+        beta = self.clip(z)
+        in_band = beta == z
+        for _ in range(MOST_STEPS):
+            descent = self.sums(beta)
+            descent[:-1] -= v[:-1]
+            band = in_band.nonzero()[0]
+            _, step, failed = dposv(self._hessian(band, tick), descent)
+            if failed or not descent @ step > 0:
+                break
+            length, z, beta = self._search(v, z, step, descent @ step)
+            v = v + length * step
+            was_in_band, in_band = in_band, beta == z
+            if length > 0.7 and np.count_nonzero(in_band != was_in_band) <= share * len(band):
+                break
+        return v
+
+    def _f(self, v: Floats) -> Floats:
+        return self.features @ v[:-1] + v[-1]
+
+    def _hessian(self, band: Ints, tick: Tick) -> Floats:
+        r = self.features.shape[1]
+        hessian = np.eye(r + 1)
+        hessian[r, r] = 0.0 if len(band) else self.slope[0]  # b needs something to push against
+        for i in range(0, len(band), CHUNK):
+            rows = band[i : i + CHUNK]
+            scaled = np.empty((len(rows), r + 1))
+            scaled[:, r] = np.sqrt(self.slope[rows])
+            np.multiply(self.features.take(rows, axis=0), scaled[:, r:], out=scaled[:, :r])
+            hessian += scaled.T @ scaled
+            tick()
+        return hessian
+
+    def _search(
+        self, v: Floats, z: Floats, step: Floats, fall: float
+    ) -> tuple[float, Floats, Floats]:
+        """How far to step, with z and β there. False position suits a piecewise linear slope."""
+        df, dw = self._f(step), step[:-1]
+        dz, constant, curve = df * self.slope, self.held @ step - v[:-1] @ dw, dw @ dw
+        length, short, at_short, long, at_long = 1.0, 0.0, fall, 1.0, 0.0
+        for attempt in range(12):
+            if attempt:
+                length = short + (long - short) * at_short / (at_short - at_long)
+            moved = z - length * dz
+            beta = self.clip(moved)
+            slope = beta @ df + constant - length * curve
+            if abs(slope) <= fall / 10 or (slope > 0 and not attempt):
+                break
+            if slope > 0:
+                short, at_short, at_long = length, slope, at_long / 2
+            else:
+                long, at_long, at_short = length, slope, at_short / (2 if attempt else 1)
+        return length, moved, beta
