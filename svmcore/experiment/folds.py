@@ -19,6 +19,7 @@ FOLDS = 5
 SEED = 0  # the same data always gets the same folds, so that settings can be compared
 MAX_ROWS = 20_000  # enough to pin an accuracy down to well under one point
 MAX_CELLS = 4_000_000  # 32 MB a copy, and a fold needs a few
+MIN_ROWS = 200  # however wide the table, a smaller sample would say too little
 # So few different rows, so often repeated, come from features with few values and not from
 # copying. New rows will repeat them too, so hiding every copy would misjudge the model.
 FEW_PATTERNS, MANY_REPEATS = 100, 5
@@ -75,7 +76,7 @@ def make_folds(
 ) -> Folds:
     """Stratified folds that keep identical rows together, over a sample if there are too many."""
     total = len(dataset.y)
-    rows = _sample(dataset.y, min(max_rows, max_cells // width(dataset)))
+    rows = sample(dataset, np.arange(total), max_rows, max_cells)
     result = split_rows(dataset, rows, folds)
     if len(rows) == total:
         return result
@@ -113,11 +114,15 @@ def split_rows(dataset: Dataset, rows: Ints, folds: int) -> Folds:
     return Folds(rows, fold[group], tuple(notes))
 
 
-def width(dataset: Dataset) -> int:
-    """The number of features after one-hot encoding."""
-    text = dataset.features.select_dtypes(exclude="number")
-    numbers = dataset.features.shape[1] - text.shape[1]
-    return numbers + sum(encoded_width(column.nunique()) for _, column in text.items())
+def sample(dataset: Dataset, rows: Ints, max_rows: int, max_cells: int) -> Ints:
+    """As many of `rows` as fit, in the classes' proportions, with a few of even the rarest."""
+    size = min(max_rows, max(max_cells // _width(dataset), MIN_ROWS))
+    if len(rows) <= size:
+        return rows
+    shuffled = np.random.RandomState(SEED).permutation(rows)
+    y = dataset.y[shuffled]
+    quotas = np.maximum(np.rint(np.bincount(y) * size / len(y)).astype(int), FOLDS)
+    return np.sort(np.concatenate([shuffled[y == code][:n] for code, n in enumerate(quotas)]))
 
 
 def fingerprints(features: pd.DataFrame) -> NDArray[np.uint64]:
@@ -125,6 +130,13 @@ def fingerprints(features: pd.DataFrame) -> NDArray[np.uint64]:
     # Whole numbers and −0.0 would otherwise differ from the equal floats.
     alike = {name: col + 0.0 if is_numeric(col) else col for name, col in features.items()}
     return pd.util.hash_pandas_object(pd.DataFrame(alike, copy=False), index=False).to_numpy()
+
+
+def _width(dataset: Dataset) -> int:
+    """The number of features after one-hot encoding."""
+    text = dataset.features.select_dtypes(exclude="number")
+    numbers = dataset.features.shape[1] - text.shape[1]
+    return numbers + sum(encoded_width(column.nunique()) for _, column in text.items())
 
 
 def _groups(features: pd.DataFrame) -> tuple[Ints, list[str]]:
@@ -142,13 +154,3 @@ def _groups(features: pd.DataFrame) -> tuple[Ints, list[str]]:
         "tested on a copy of a row that it was fitted on."
     )
     return group, [note] if repeats else []
-
-
-def _sample(y: Ints, size: int) -> Ints:
-    """About `size` rows in the classes' proportions, but a few of even the rarest class."""
-    if len(y) <= size:
-        return np.arange(len(y))
-    shuffled = np.random.RandomState(SEED).permutation(len(y))
-    quotas = np.maximum(np.rint(np.bincount(y) * size / len(y)).astype(int), FOLDS)
-    parts = [shuffled[y[shuffled] == code][:quota] for code, quota in enumerate(quotas)]
-    return np.sort(np.concatenate(parts))

@@ -15,14 +15,23 @@ from svmcore.errors import DataError, FitError
 from svmcore.estimator import train
 from svmcore.experiment.ballot import tally, vote
 from svmcore.experiment.evaluation import announce, fold_models
-from svmcore.experiment.folds import FOLDS, Fold, Folds, Status, make_folds, split_rows, unwatched
+from svmcore.experiment.folds import (
+    FOLDS,
+    Fold,
+    Folds,
+    Status,
+    make_folds,
+    sample,
+    split_rows,
+    unwatched,
+)
 from svmcore.experiment.scores import Scores, row_weights, score
 from svmcore.experiment.settings import RANGES, Settings
 from svmcore.kernels import Floats
 from svmcore.solver import Progress, Solution, solve
 
 # A search is some 250 fits, which must end well within the time limit.
-MAX_ROWS = 4_000
+MAX_ROWS = 2_000
 MAX_CELLS = 400_000
 PARTS = 4  # one part of the rows in four is set aside to test the winner
 # Grids count in half decades (1, 3, 10, 30, …) from the value that suits the data's scale.
@@ -41,6 +50,9 @@ class Tuning:
     folds: Folds  # of the rows that chose the winner
     validation: Floats  # the grid's cross-validated scores; NaN where the solver refused
     best: tuple[int, int]
+    refitted: (
+        int  # the rows that the winner was then fitted on: those, or more if they were a sample
+    )
     test: Scores  # the winner's, on the rows set aside
     notes: tuple[str, ...]
 
@@ -76,13 +88,14 @@ def tuned_values(settings: Settings) -> dict[str, Any]:
 
 def tune(dataset: Dataset, settings: Settings, status: Status = unwatched) -> Tuning:
     """Choose by accuracy, or by balanced accuracy if the classes are balanced."""
-    parts = make_folds(dataset, PARTS, MAX_ROWS, MAX_CELLS)
+    parts = make_folds(dataset, PARTS)
+    choosers = sample(dataset, parts.rows[parts.fold != 0], MAX_ROWS, MAX_CELLS)
     try:
-        folds = split_rows(dataset, parts.rows[parts.fold != 0], FOLDS)
+        folds = split_rows(dataset, choosers, FOLDS)
     except DataError:
         raise DataError(
             "There are too few rows both to choose settings and to test them on others. "
-            f"Add rows: about {FOLDS} of each class are the least that will do."
+            f"Add rows: about {FOLDS} of each class will do."
         ) from None
     grid = make_grid(dataset, folds, search_base(settings))
     validation = search(dataset, folds, grid, status)
@@ -95,7 +108,7 @@ def tune(dataset: Dataset, settings: Settings, status: Status = unwatched) -> Tu
     )
     ballot = vote(model, fold.held_X, len(dataset.classes))
     test = score(fold.held_y, ballot, dataset.classes, fold.y)
-    return Tuning(grid, folds, validation, (line, step), test, parts.notes)
+    return Tuning(grid, folds, validation, (line, step), len(fold.y), test, parts.notes)
 
 
 def make_grid(dataset: Dataset, folds: Folds, base: Settings) -> Grid:

@@ -83,7 +83,7 @@ def _model(experiment: Experiment, result: Result) -> dict[str, Any]:
         "solution": model_facts(result, pair),
         "certificate": certificate_facts(pair),
         "decisions": decision_figure(pair),
-        "alphas": alpha_table(result, pair, by_alpha(pair, True)[:MAX_ROWS], MAX_FEATURES),
+        "alphas": alpha_table(result, pair, by_alpha(pair, True)[:MAX_ROWS], features=0),
     }
 
 

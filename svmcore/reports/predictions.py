@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from svmcore.experiment.ballot import Ballot
-from svmcore.experiment.evaluation import Evaluation
+from svmcore.experiment.evaluation import BORDERLINE, Evaluation
 from svmcore.experiment.explanation import Explanation
 from svmcore.experiment.formatting import number
 from svmcore.experiment.prediction import Prediction
@@ -40,8 +40,10 @@ def answer_text(explanation: Explanation, classes: tuple[str, ...]) -> str:
     ballot, f = explanation.ballot, explanation.decision
     winner, runner_up = int(ballot.winner[0]), int(ballot.runner_up[0])
     negative, positive = explanation.pair.classes
-    place = "inside the margin, so it is a close call" if abs(f) < 1 else "outside the margin"
-    if abs(abs(f) - 1) <= explanation.pair.solution.tolerance:
+    place = "inside the margin" if abs(f) < 1 else "outside the margin"
+    if abs(f) < BORDERLINE:
+        place = "near the boundary, so it is a close call"
+    elif abs(abs(f) - 1) <= explanation.pair.solution.tolerance:
         place = "on the margin"
     value = f"f(x) = {number(f)}, {place}. Above 0 means “{positive}”, and below, “{negative}”."
     if len(classes) == 2:

@@ -162,11 +162,13 @@ def criterion(settings: Settings) -> str:
 
 
 def tuning_method(tuning: Tuning) -> str:
+    choosers = len(tuning.folds.rows)
+    sampled = f"a sample of {choosers:,} out of " * (choosers < tuning.refitted)
     sentences = [
         f"{tuning.validation.size} settings were compared by cross-validated "
-        f"{criterion(tuning.winner)} on {count(len(tuning.folds.rows), 'row')}. The best was "
-        f"refitted on those, and scored on {count(tuning.test.rows, 'other row')} that took no "
-        "part in the choice.",
+        f"{criterion(tuning.winner)} on {sampled}{count(tuning.refitted, 'row')}. The best was "
+        f"refitted on all of those, and scored on {count(tuning.test.rows, 'other row')} that "
+        "took no part in the choice.",
         *tuning.notes,
     ]
     if refused := int(np.isnan(tuning.validation).sum()):

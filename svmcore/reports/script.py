@@ -7,7 +7,9 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from svmcore.data.roles import guess_roles
+from svmcore.errors import DataError
 from svmcore.experiment.experiment import Experiment
+from svmcore.experiment.folds import make_folds
 from svmcore.experiment.sources import Example, Upload
 
 _WIDTH = 88
@@ -32,8 +34,17 @@ def to_script(experiment: Experiment, tuned: bool = False) -> str:
         roles=roles,
         settings=settings,
         model=_model(experiment),
+        validated=_can_be_folded(experiment),
         tuned=tuned,
     )
+
+
+def _can_be_folded(experiment: Experiment) -> bool:
+    try:
+        make_folds(experiment.dataset())
+    except DataError:
+        return False
+    return True
 
 
 def _model(experiment: Experiment) -> str:

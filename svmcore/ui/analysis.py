@@ -1,5 +1,6 @@
 """The measurements of the current experiment: each made once, and long ones only on request."""
 
+import time
 from collections.abc import Callable, Hashable
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -23,6 +24,7 @@ T = TypeVar("T")
 
 QUICK_IMPORTANCE = 40_000  # rows × features × rival classes that take about a second
 SEARCH_COST = 10  # a search queues like one fit of this many times its rows
+COMPLETION_SECONDS = 20  # a download shows no progress, so it cannot take long
 MAX_SEARCHES = 20  # kept for each visitor, at about 100 KB each
 
 
@@ -66,9 +68,11 @@ def run(
     asked = f"{slot} asked"
     with st.container():
         if invitation and st.session_state.get(asked) != key:
-            st.markdown(invitation.text)
-            ask = partial(st.session_state.update, {asked: key})
-            st.button(invitation.button, key=f"{slot} start", type="primary", on_click=ask)
+            # One element, so that the progress bar replaces all of it.
+            with st.container():
+                st.markdown(invitation.text)
+                ask = partial(st.session_state.update, {asked: key})
+                st.button(invitation.button, key=f"{slot} start", type="primary", on_click=ask)
             return None
         found = work.compute(slot, key, attempt, label, heavy)
         if not isinstance(found, _Failure):
@@ -152,11 +156,18 @@ def findings() -> Findings:
 
 def completed(found: Findings, result: Result) -> Findings:
     """With the quick measurements whose tabs were never opened. It needs no session."""
-    with suppress(MarginLabError):
+    deadline = time.monotonic() + COMPLETION_SECONDS
+
+    def in_time(line: str, done: float | None) -> None:
+        if time.monotonic() > deadline:
+            raise TimeoutError
+
+    with suppress(MarginLabError, TimeoutError):
         if found.evaluation is None and not work.is_heavy(*result.X.shape):
-            found = replace(found, evaluation=cross_validate(result))
+            found = replace(found, evaluation=cross_validate(result, in_time))
         if found.importance is None and _importance_is_quick(result):
-            found = replace(found, importance=measure_importance(result.dataset, result.settings))
+            measured = measure_importance(result.dataset, result.settings, in_time)
+            found = replace(found, importance=measured)
     return found
 
 

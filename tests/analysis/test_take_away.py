@@ -71,6 +71,11 @@ def test_the_script_prints_the_apps_numbers(name, tmp_path, monkeypatch, capsys)
         assert f"Held-out accuracy: {search.test.accuracy:.3%}" in printed
 
 
+def test_the_script_for_too_few_points_leaves_out_cross_validation(capsys):
+    exec(to_script(Experiment(Drawn(((0,), (2,)), (0, 1), ("x",)))), {})
+    assert capsys.readouterr().out.endswith("margin 1, b -1\nTraining accuracy: 100.000%\n")
+
+
 @pytest.mark.parametrize("name", ["generated", "drawn", "example", "upload"])
 def test_the_report_holds_the_scores_and_refers_to_nothing_outside(name):
     experiment = EXPERIMENTS[name]()

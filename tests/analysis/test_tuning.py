@@ -69,6 +69,13 @@ def test_the_held_out_rows_have_no_say_in_the_choice():
     assert second.test.accuracy < first.test.accuracy
 
 
+def test_a_sample_chooses_and_the_whole_quarter_tests(monkeypatch):
+    monkeypatch.setattr(tuning, "MAX_ROWS", 40)
+    found = tune(uploaded(customers()).dataset(), TABLE_SETTINGS)
+    assert "a sample of 40 out of 90 rows" in tuning_method(found)
+    assert found.test.rows == 30
+
+
 def test_tuning_finds_a_polynomial_that_parts_circles():
     experiment = Experiment(Generated("circles", 60, 0.5)).with_settings(kernel="poly")
     found = tune(experiment.dataset(), experiment.settings)
