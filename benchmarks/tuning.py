@@ -18,10 +18,9 @@ from svmcore.experiment.experiment import Experiment
 from svmcore.experiment.folds import make_folds
 from svmcore.experiment.settings import TABLE_SETTINGS
 from svmcore.experiment.sources import Example, Generated
-from svmcore.experiment.tuning import make_grid, search
+from svmcore.experiment.tuning import MAX_ROWS, make_grid, search
 
 TARGET = 5
-MAX_ROWS = 1_500  # LIBSVM would take minutes on the most that the app searches
 # LIBSVM stops at a looser tolerance, which moves a few rows near the boundary.
 AGREEMENT = 0.01
 FILES = {"pima-indians-diabetes.csv": "linear", "phoneme.csv": "rbf"}
@@ -30,8 +29,9 @@ FILES = {"pima-indians-diabetes.csv": "linear", "phoneme.csv": "rbf"}
 def _cases(data: Path | None) -> Iterator[tuple[str, Dataset, str]]:
     """Tables of numbers without gaps, so that the peer's pipeline needs only a scaler."""
     cancer = Experiment.on_table(Example("breast_cancer")).dataset()
-    moons = Generated("moons", 1_500, 2.0).dataset
+    moons = Generated("moons", MAX_ROWS, 2.0).dataset
     yield "breast cancer", cancer, "linear"
+    yield "breast cancer", cancer, "poly"
     yield "breast cancer", cancer, "rbf"
     yield "moons", moons, "linear"
     yield "moons", moons, "rbf"
@@ -45,11 +45,15 @@ def _speed_up(dataset: Dataset, kernel: str) -> float:
     folds = make_folds(dataset, max_rows=MAX_ROWS)
     grid = make_grid(dataset, folds, replace(TABLE_SETTINGS, kernel=kernel))
     cells = [
-        {"svc__C": [settings.C], "svc__gamma": [settings.gamma or "scale"]}
+        {
+            "svc__C": [settings.C],
+            "svc__gamma": [settings.gamma or "scale"],
+            "svc__degree": [settings.degree],
+        }
         for line in grid
         for settings in line
     ]
-    pipeline = make_pipeline(StandardScaler(), svm.SVC(kernel=kernel))
+    pipeline = make_pipeline(StandardScaler(), svm.SVC(kernel=kernel, coef0=TABLE_SETTINGS.coef0))
     peer = GridSearchCV(pipeline, cells, cv=folds.splits(), refit=False)
     X, y = dataset.features.to_numpy(float)[folds.rows], dataset.y[folds.rows]
 

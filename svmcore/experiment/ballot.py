@@ -50,10 +50,10 @@ def vote(model: SVC, X: Floats, classes: int) -> Ballot:
     """The ballot on encoded rows, of a model fitted on some or all of the `classes` indexes."""
     parts = blocks(len(X), X.shape[1], classes)
     with np.errstate(over="ignore", invalid="ignore"):
-        return Ballot.joined(tally(model, model.pair_decisions(X[p]), classes) for p in parts)
+        return Ballot.joined(_tally(model, model.pair_decisions(X[p]), classes) for p in parts)
 
 
-def tally(model: SVC, f: Floats, classes: int) -> Ballot:
+def _tally(model: SVC, f: Floats, classes: int) -> Ballot:
     """Count the votes in `f`, which has a column for each of the model's pairs."""
     if not np.isfinite(f).all():
         raise DataError(

@@ -77,7 +77,7 @@ def fold_models(
 ) -> Iterator[tuple[Fold, SVC]]:
     for place, fold in enumerate(folds.encoded(dataset, settings.standardise)):
         name = f"fold {place + 1} of {len(folds)}"
-        progress = announce(status, name, place / len(folds))
+        progress = _announce(status, name, place / len(folds))
         try:
             model = train(settings.estimator(), fold.X, fold.y, progress=progress)
         except FitError as error:
@@ -85,7 +85,7 @@ def fold_models(
         yield fold, model
 
 
-def announce(status: Status, line: str, done: float) -> Progress:
+def _announce(status: Status, line: str, done: float) -> Progress:
     """Report now, and again at each of the solver's rounds, so that a long fit can be stopped."""
     status(line, done)
     return lambda _: status(line, done)

@@ -1,10 +1,9 @@
 """A grid search for C and the kernel's parameters, tested on rows that had no say in it."""
 
 import math
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,9 +11,9 @@ import numpy as np
 from svmcore.data.dataset import Dataset
 from svmcore.data.preprocess import Preprocessor
 from svmcore.errors import DataError, FitError
-from svmcore.estimator import train
-from svmcore.experiment.ballot import tally, vote
-from svmcore.experiment.evaluation import announce, fold_models
+from svmcore.estimator import SVC, train
+from svmcore.experiment.ballot import vote
+from svmcore.experiment.evaluation import fold_models
 from svmcore.experiment.folds import (
     FOLDS,
     Fold,
@@ -28,7 +27,6 @@ from svmcore.experiment.folds import (
 from svmcore.experiment.scores import Scores, row_weights, score
 from svmcore.experiment.settings import RANGES, Settings
 from svmcore.kernels import Floats
-from svmcore.solver import Progress, Solution, solve
 
 # A search is some 250 fits, which must end well within the time limit.
 MAX_ROWS = 2_000
@@ -38,6 +36,7 @@ PARTS = 4  # one part of the rows in four is set aside to test the winner
 C_STEPS = {"linear": range(-6, 5), "poly": range(-2, 5), "rbf": range(-2, 7)}
 GAMMA_STEPS = {"poly": range(-2, 3, 2), "rbf": range(-3, 3)}
 DEGREES = (2, 3, 4)
+BRIEF_ROWS = 500  # a pair this small is solved in a moment, and progress reports only slow it
 MANY_CLASSES = 6  # from here on each fit is 15 SVMs or more, so the grid has whole decades
 
 Grid = tuple[tuple[Settings, ...], ...]
@@ -134,36 +133,34 @@ def search(dataset: Dataset, folds: Folds, grid: Grid, status: Status = unwatche
     for place, fold in enumerate(folds.encoded(dataset, first.standardise)):
         for index, (line, total) in enumerate(zip(grid, totals, strict=True)):
             done = (place + index / len(grid)) / len(folds)
-            progress = announce(status, f"fold {place + 1} of {len(folds)}", done)
+            tick = partial(status, f"fold {place + 1} of {len(folds)}", done)
             alive = line[: np.count_nonzero(~np.isnan(total))]
-            earned = [weights[fold.held_out] @ right for right in _path(fold, alive, progress)]
+            earned = [weights[fold.held_out] @ right for right in _path(fold, alive, tick)]
             total[: len(earned)] += earned
             total[len(earned) :] = np.nan
     return totals
 
 
-def _path(fold: Fold, line: Sequence[Settings], progress: Progress) -> Iterator[np.ndarray]:
+def _path(fold: Fold, line: Sequence[Settings], tick: Callable[[], None]) -> Iterator[np.ndarray]:
     """Which held-out rows are right at each C in turn. A refusal ends it: larger C is harder."""
-    if not line:
-        return
-    with suppress(FitError):
-        model = train(line[0].estimator(), fold.X, fold.y, progress=progress)
-        solutions = [pair.model.solution_ for pair in model.pairs_]
-        f = np.column_stack([solution.decision_function(fold.held_X) for solution in solutions])
-        yield tally(model, f, fold.y.max() + 1).winner == fold.held_y
-        for before, after in pairwise(line):
-            for place, solution in enumerate(solutions):
-                # With no α at its bound the margin is hard already, and no larger C changes it.
-                if (solution.alpha >= solution.C).any():
-                    solutions[place] = _raised(solution, after.C / before.C, progress)
-                    f[:, place] = solutions[place].decision_function(fold.held_X)
-            yield tally(model, f, fold.y.max() + 1).winner == fold.held_y
+    watched = 2 * len(fold.y) > BRIEF_ROWS * len(np.unique(fold.y))
+    progress = (lambda _: tick()) if watched else None
+    model: SVC | None = None
+    for settings in line:
+        if model is None or _feels_the_bound(model):
+            tick()
+            try:
+                model = train(settings.estimator(), fold.X, fold.y, start=model, progress=progress)
+            except FitError:
+                return
+            right = model.predict(fold.held_X) == fold.held_y
+        yield right
 
 
-def _raised(old: Solution, factor: float, progress: Progress) -> Solution:
-    """The optimum at `factor` times C, starting from α scaled alike: most stay at 0 or at C."""
-    start = factor * old.alpha
-    return solve(old.X, old.y, old.kernel, factor * old.C, start=start, progress=progress)
+def _feels_the_bound(model: SVC) -> bool:
+    """With no α at its bound the margin is hard already, and no larger C changes the model."""
+    solutions = (pair.model.solution_ for pair in model.pairs_)
+    return any((solution.alpha >= solution.C).any() for solution in solutions)
 
 
 def _steps(name: str, centre: float, steps: range) -> list[float]:

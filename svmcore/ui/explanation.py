@@ -49,7 +49,9 @@ def show_explanation(result: Result, row: pd.DataFrame, key: str) -> None:
             )
     if view == BY_FEATURE and explanation.by_feature is not None:
         breakdown, table = explanation.by_feature, feature_terms(explanation)
-        text = "f(x) = Σ wⱼxⱼ + b, with a category's one-hot columns added together."
+        text = "f(x) = Σ wⱼxⱼ + b."
+        if result.preprocessor.categories_:
+            text += " A category's one-hot columns are added together."
         if result.settings.standardise:
             text += " Numbers are standardised, so one at its training mean adds nothing."
     else:

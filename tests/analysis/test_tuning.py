@@ -8,6 +8,7 @@ from sklearn.pipeline import make_pipeline
 
 from svmcore.data.preprocess import Preprocessor
 from svmcore.errors import DataError, FitError, PrecisionError
+from svmcore.estimator import train
 from svmcore.experiment import tuning
 from svmcore.experiment.experiment import Experiment
 from svmcore.experiment.folds import make_folds
@@ -16,7 +17,6 @@ from svmcore.experiment.sources import Drawn, Generated
 from svmcore.experiment.tuning import make_grid, search, search_base, tune, tuned_values
 from svmcore.plots.scores import search_figure
 from svmcore.reports.scores import tuning_method
-from svmcore.solver import solve
 from tests.analysis.samples import customers, uploaded
 
 
@@ -101,10 +101,10 @@ def refuse(*args, **options):
 
 
 def test_refused_settings_are_marked_and_cannot_win(monkeypatch):
-    def solve_up_to_two(X, y, kernel, C, **options):
-        return (solve if C.max() < 2 else refuse)(X, y, kernel, C, **options)
+    def train_up_to_one(model, *args, **options):
+        return (train if model.C <= 1 else refuse)(model, *args, **options)
 
-    monkeypatch.setattr(tuning, "solve", solve_up_to_two)
+    monkeypatch.setattr(tuning, "train", train_up_to_one)
     found = tune(uploaded(customers()).dataset(), TABLE_SETTINGS)
     assert np.isnan(found.validation[0]).tolist() == [s.C > 1 for s in found.grid[0]]
     assert found.winner.C <= 1
