@@ -215,7 +215,7 @@ def train(
     `start` is a model fitted on the same rows. It changes the time taken, not the optimum.
     """
     earlier = {(p.negative, p.positive): p.model.solution_ for p in start.pairs_} if start else {}
-    vars(model).pop("_pairs", None)  # a failed fit must not leave the last one half in place
+    model.__dict__.pop("_pairs", None)  # a failed fit must not leave the last one half in place
     inputs = training_inputs(model, X, y, sample_weight)
     model.classes_, model.class_weight_ = inputs.classes, inputs.class_weight
     model.kernel_, model._labels = inputs.kernel, inputs.labels
@@ -230,7 +230,7 @@ def train(
         rows = ((inputs.labels == i) | (inputs.labels == j)).nonzero()[0]
         solution = _solve_pair(inputs, i, j, rows, earlier.get((i, j)), progress)
         part = SVC()
-        vars(part).update(vars(model))
+        part.__dict__.update(model.__dict__)
         part.classes_, part.class_weight_ = inputs.classes[[i, j]], inputs.class_weight[[i, j]]
         part._labels = (solution.y > 0).astype(np.intp)
         part._solution, part._pairs = solution.within(inputs.X, rows), ()

@@ -1,6 +1,7 @@
 """The solver's outline: reduce the problem, find a start, run the rounds, judge the outcome."""
 
 import math
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,7 +10,7 @@ from svmcore.errors import DataError, PrecisionError
 from svmcore.kernels import RBF, Floats, Kernel, Linear
 from svmcore.solver.block import balance
 from svmcore.solver.iterate import Exact
-from svmcore.solver.overlap import refuse_overlap, refuse_twins
+from svmcore.solver.overlap import is_cheap_to_test, refuse_overlap, refuse_twins
 from svmcore.solver.problem import Problem, checked, reduce
 from svmcore.solver.progress import Monitor, Progress
 from svmcore.solver.rounds import OSQP_ROWS, Rounds
@@ -17,6 +18,9 @@ from svmcore.solver.sketch import sketch
 from svmcore.solver.solution import Expansion, Solution
 from svmcore.solver.threads import borrowed_cores
 from svmcore.solver.tolerances import HOPELESS, ON_MARGIN, WORST, ZERO_NORM
+
+# A start that is worse than α = 0 is dropped if its α is so large as to raise the floor to this.
+WILD_START = 1e-7
 
 
 def solve(
@@ -38,7 +42,8 @@ def solve(
     float64 cannot settle the problem. The solution refers to X, so do not change X afterwards.
     """
     X, y, C = checked(X, y, C)
-    with borrowed_cores():
+    # A wild trial step may overflow. It is then rejected like any other that gains nothing.
+    with borrowed_cores(), np.errstate(all="ignore"):
         problem = reduce(X, y, kernel, C)
         refuse_twins(problem)
         monitor = Monitor(problem, progress)
@@ -47,9 +52,15 @@ def solve(
             iterate.jump(_feasible(problem, start))
         elif len(problem.y) > OSQP_ROWS:
             sketch(iterate)
+        refuse = partial(refuse_overlap, problem, X, tick=monitor.tick)
+        suspect = refuse if is_cheap_to_test(problem, X.shape[1]) else None
+        if iterate.floor() > WILD_START and not iterate.objective() > 0:
+            if suspect:
+                suspect(iterate.beta)
+            iterate, suspect = Exact(problem, monitor.tick), None
         if iterate.beta.any():
             monitor.step("sketch" if start is None else "warm", iterate)
-        Rounds(iterate, monitor).run()
+        Rounds(iterate, monitor, suspect).run()
 
         top, bottom = iterate.extremes()
         if top - bottom <= WORST and iterate.floor() <= HOPELESS:
@@ -59,7 +70,7 @@ def solve(
             # This near the limit, another order of summation could land on its other side.
             if tolerance < WORST / 10 or solution.certificate.violation <= WORST:
                 return solution
-        refuse_overlap(problem, X, iterate.beta, monitor.tick)
+        refuse(iterate.beta)
         raise PrecisionError(_advice(iterate))
 
 
@@ -94,9 +105,10 @@ def _advice(iterate: Exact) -> str:
             f"{np.minimum(problem.hi - problem.lo, 1e200).max() * problem.diagonal.max():.0e}, "
             "so rounding swamps the margin. Standardise the features, or choose a smaller C."
         )
-    # The dual's value at any feasible α is at most ½‖w‖² = 1/(2 margin²).
-    objective = iterate.objective()
-    bound = f" It is at most {1 / math.sqrt(2 * objective):.1e}." if objective > 0 else ""
+    # Any α gives a point in each class's hull, 2‖w‖/Σα apart, and the margin is at most half that.
+    total = float(np.abs(iterate.beta).sum())
+    norm_squared = abs(iterate.beta @ (problem.y - iterate.F)) + 4 * iterate.floor() * total
+    bound = f" It is at most {math.sqrt(norm_squared) / total:.1e}." if total else ""
     if isinstance(problem.kernel, RBF):
         return (
             f"A hard margin exists, but it is too thin to compute in float64.{bound} "

@@ -35,12 +35,19 @@ class Iterate:
     def extremes(self) -> tuple[float, float]:
         return extremes(self.F, self.beta, self.problem.lo, self.problem.hi)
 
+    def worst_floor(self) -> float:
+        """The floor on the largest support vector's own row, far higher if that is an outlier."""
+        lengths = np.sqrt(self.problem.magnitude)
+        return EPSILON * float(
+            (np.abs(self.beta) @ lengths) * lengths[self.beta != 0].max(initial=0.0)
+        )
+
     def objective(self) -> float:
         return float(self.beta @ (self.problem.y + self.F)) / 2
 
     def floor(self) -> float:
         """About the most that float64's rounding can do to F."""
-        return EPSILON * float(np.abs(self.beta) @ self.problem.diagonal)
+        return EPSILON * float(np.abs(self.beta) @ self.problem.magnitude)
 
     def goal(self) -> float:
         """The violation at which to stop."""
@@ -52,11 +59,8 @@ class Iterate:
         K: gram.Array | Panels
         if factored:
             K = gram.matrix(problem.kernel, points, points, self.tick)
-            if not isinstance(problem.kernel, RBF):
-                # With Σd = 0 a constant changes nothing. It stands in for b's direction, without
-                # which K is singular on the rank + 1 rows that are usually free.
-                diagonal = np.sort(K.diagonal())
-                K += diagonal[len(rows) // 2] or diagonal[-1] or 1.0
+            if problem.constant:
+                K += problem.constant
         else:
             K = Panels(problem.kernel, points, problem.diagonal[rows], self.tick)
         total = beta.sum() - self.beta.sum()
@@ -93,17 +97,19 @@ class Exact(Iterate):
         if isinstance(block.K, Panels):  # its F is only approximate
             beta = self.beta.copy()
             beta[rows] = block.beta
-            return self.jump(beta)
+            self.jump(beta)
+            return
         d = block.beta - self.beta[rows]
         rounding = self._rounding(rows, d)
         blur = (
-            self.blur[rows]
-            + rounding * self._lengths[rows]
-            + abs(d.sum()) * block.K.diagonal().min()
+            self.blur[rows] + rounding * self._lengths[rows] + abs(d.sum()) * self.problem.constant
         )
         if len(rows) < len(self.F):
             # |Δf(x)| ≤ ‖Δw‖ ‖φ(x)‖, by Cauchy and Schwarz.
-            reach = math.sqrt(abs(d @ (self.F[rows] - b - block.F)) + np.abs(d) @ blur) + rounding
+            reach = (
+                math.sqrt(abs(d @ (self.F[rows] - b - block.F)) + np.abs(d) @ (blur + 4 * EPSILON))
+                + rounding
+            )
             if reach * self._lengths.max() < NEGLIGIBLE and len(rows) * len(self.F) > WORTH_FLOAT32:
                 self.blur += reach * self._lengths
             else:
@@ -135,9 +141,9 @@ class Exact(Iterate):
         return max(TARGET * min(floor / EPSILON, 1.0), floor / 8, 16 * EPSILON)
 
     def least_floor(self) -> float:
-        """What the floor will be at the optimum, at least: Σα there exceeds any dual value."""
+        """About the least that the floor will be at the optimum, where Σα exceeds any dual value."""
         floor = self.floor()
-        return floor and floor * max(self.objective() / float(np.abs(self.beta).sum()), 1e-6)
+        return floor and floor * max(self.objective() / float(np.abs(self.beta).sum()), 0.01)
 
     def _prepare(self, rows: Ints, factored: bool) -> Floats:
         if factored:  # its polish ends on the last digit
@@ -206,7 +212,7 @@ class Rough(Iterate):
 
     def floor(self) -> float:
         # Errors of random sign, not the worst case: being wrong here only costs time.
-        return 4 * ROUNDOFF32 * float(np.linalg.norm(self.beta * self.problem.diagonal))
+        return 4 * ROUNDOFF32 * float(np.linalg.norm(self.beta * self.problem.magnitude))
 
     def accept(self, rows: Ints, block: Block, b: float) -> None:
         d = (block.beta - self.beta[rows]).astype(np.float32)

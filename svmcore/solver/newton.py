@@ -21,7 +21,7 @@ def cholesky(K: Array, rows: Ints, ridge: Array) -> tuple[Array, Array]:
         system = _submatrix(K, rows)
         system.reshape(-1)[:: len(rows) + 1] += ridge[rows]
         factor, failed = potrf(system.T, 1, 0, 1)  # lower, not cleaned, in place
-        if not failed:
+        if not failed or not np.isfinite(ridge).all():
             return factor, ridge
         ridge = (
             10 * ridge

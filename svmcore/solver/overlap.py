@@ -12,13 +12,13 @@ from svmcore.solver.problem import Problem
 from svmcore.solver.threads import Tick
 from svmcore.solver.tolerances import EPSILON
 
-# Explicit features are built only up to this many values.
-MOST_VALUES = 10_000_000
+# Explicit features are built only up to this many values, and this many a row.
+MOST_VALUES, MOST_FEATURES = 10_000_000, 50_000
 
 # A witness must cancel in every feature to this share of the terms summed: rounding, and no more.
 CANCELLED = 256 * EPSILON
 
-MOST_SEARCHES = 50
+MOST_SEARCHES = 100
 
 
 def refuse_twins(problem: Problem) -> None:
@@ -39,8 +39,15 @@ def refuse_twins(problem: Problem) -> None:
         )
 
 
+def is_cheap_to_test(problem: Problem, features: int) -> bool:
+    """Whether a search for overlap costs little enough to be made on a mere suspicion."""
+    return problem.is_hard() and _feature_count(problem.kernel, features) <= min(
+        len(problem.y), 1000
+    )
+
+
 def refuse_overlap(problem: Problem, X: Floats, beta: Floats, tick: Tick) -> None:
-    """Raise if the hulls meet. `beta` is a dual iterate on its way to infinity, and points there."""
+    """Raise if the hulls meet. `beta` is on its way to infinity, and suggests where."""
     if isinstance(problem.kernel, RBF) or not problem.is_hard():
         return  # RBF separates all distinct points
     rows = np.argsort(-np.abs(beta), kind="stable")
@@ -48,11 +55,11 @@ def refuse_overlap(problem: Problem, X: Floats, beta: Floats, tick: Tick) -> Non
     width = _feature_count(problem.kernel, X.shape[1])
     rows = rows[: max(MOST_VALUES, X.size) // width]
     y = problem.y[rows]
-    if abs(y.sum()) == len(y):
+    if abs(y.sum()) == len(y) or width > MOST_FEATURES:
         return
     originals = problem.first_hard_rows()[rows]
     features = _features(problem.kernel, X[originals])
-    u = _common_point(features, y, max(int(np.count_nonzero(beta)), 2 * width + 8), tick)
+    u = _common_point(features, y, min(2 * width, 2 * int(np.count_nonzero(beta))) + 16, tick)
     if u is not None:
         weights = np.zeros(len(X))
         weights[originals] = u
@@ -82,6 +89,9 @@ def _features(kernel: Kernel, X: Floats) -> Floats:
     features = np.ones((len(X), len(terms)))
     for factor in terms.T:
         features *= X[:, factor]
+    features -= features[0].copy()
+    if len(terms) > len(X):  # so few rows have the same dependences in fewer coordinates
+        features = np.linalg.qr((features / _reach(features)).T, mode="r").T
     return features
 
 

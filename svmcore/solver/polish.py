@@ -108,7 +108,7 @@ def _pivot(block: Block, newton: Newton, goal: float, tick: Tick) -> Floats:
     """Change the active set one variable at a time. This is slow, but every step is an ascent."""
     lo, hi, new, F = block.lo, block.hi, block.beta, block.F
     is_free = block.is_free()
-    stationary = np.count_nonzero(is_free) < 2
+    stationary = bool(np.count_nonzero(is_free) < 2)
     for _ in range(MOST_PIVOTS):
         tick()
         up, down = np.where(new < hi, F, -np.inf), np.where(new > lo, F, np.inf)
@@ -131,5 +131,5 @@ def _pivot(block: Block, newton: Newton, goal: float, tick: Tick) -> Floats:
         new = np.where(blocked, edge, new + length * d)
         F = block.gradient(new)
         is_free &= ~blocked
-        stationary = not blocked.any() or np.count_nonzero(is_free) < 2
+        stationary = not blocked.any() or bool(np.count_nonzero(is_free) < 2)
     return np.minimum(np.maximum(new, lo), hi)

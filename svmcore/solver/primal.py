@@ -88,7 +88,7 @@ class Smoothed:
                 length = short + (long - short) * at_short / (at_short - at_long)
             moved = z - length * dz
             beta = self.clip(moved)
-            slope = beta @ df + constant - length * curve
+            slope = float(beta @ df + constant - length * curve)
             if abs(slope) <= fall / 10 or (slope > 0 and not attempt):
                 break
             if slope > 0:

@@ -1,13 +1,13 @@
 """The user's rows, checked and reduced to the distinct ones that carry weight."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from svmcore.errors import DataError, PrecisionError
-from svmcore.kernels import Floats, Ints, Kernel, Linear, Polynomial
+from svmcore.kernels import RBF, Floats, Ints, Kernel, Linear, Polynomial
 from svmcore.solver.gram import lift
 
 # Squares of kernel values must stay finite.
@@ -31,11 +31,19 @@ class Problem:
     lo: Floats
     hi: Floats
     diagonal: Floats
+    # With Σβ = 0, adding a constant to K changes nothing. It stands in for b, without which a
+    # low-rank K is singular on the rank + 1 rows that are usually free.
+    constant: float
     centre: Floats
     twins: Ints  # rows i that equal row i + 1, which has the other label
     rows: Ints  # the user's rows that carry weight,
     group: Ints  # the row here that stands for each of them,
     bounds: Floats  # and the user's C, one for every row of theirs
+
+    @cached_property
+    def magnitude(self) -> Floats:
+        """The size of the kernel values that each row's β is multiplied by."""
+        return np.maximum(self.diagonal, self.constant)
 
     def spread(self, values: Floats) -> Floats:
         """Share one value a merged row among the user's rows, in proportion to their bounds."""
@@ -116,8 +124,7 @@ def reduce(X: Floats, y: Floats, kernel: Kernel, C: Floats) -> Problem:
         # A shift changes only b for the linear and RBF kernels, and centring saves digits.
         centre = np.zeros(X.shape[1])
         if not isinstance(kernel, Polynomial):
-            sample = np.sort(points[:CENTRE_SAMPLE], axis=0)
-            centre = sample[len(sample) // 2]
+            centre = _median(points)
             points -= centre
         diagonal = kernel.diagonal(points)
         largest = max(Linear().diagonal(points).max() * getattr(kernel, "gamma", 1), diagonal.max())
@@ -126,10 +133,27 @@ def reduce(X: Floats, y: Floats, kernel: Kernel, C: Floats) -> Problem:
             "The kernel's values are too large for float64. Standardise the features, or choose "
             "a smaller γ or degree."
         )
+    constant = 0.0 if isinstance(kernel, RBF) else float(_median(diagonal) or diagonal.max() or 1.0)
     lo, hi = np.where(labels > 0, 0.0, -bound), np.where(labels > 0, bound, 0.0)
     return Problem(
-        kernel, lift(kernel, points), labels, lo, hi, diagonal, centre, twins, rows, group, C
+        kernel,
+        lift(kernel, points),
+        labels,
+        lo,
+        hi,
+        diagonal,
+        constant,
+        centre,
+        twins,
+        rows,
+        group,
+        C,
     )
+
+
+def _median(values: Floats) -> Floats:
+    sample = np.sort(values[:CENTRE_SAMPLE], axis=0)
+    return sample[len(sample) // 2]
 
 
 def _hash_rows(X: Floats) -> NDArray[np.uint64]:

@@ -8,6 +8,7 @@ A round takes up to three steps on its working set, and keeps those that raise t
 """
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
@@ -30,6 +31,12 @@ FEW_ROWS = 32
 # A working set is worth float32 from this size, and outgrows a dense factor at this many free rows.
 ROUGH_ROWS, MOST_FREE = 100, 2600
 
+# Σ αᵢK(xᵢ, xᵢ) is about (the data's radius / the margin)². Past this, there may be no margin.
+RUNAWAY = 1e8
+
+# ADMM is given up once it needs this many times its usual ρ.
+STIFFEST = 20.0
+
 # Rounds in a row that bring nothing, before float64 is taken to have given all it has.
 PATIENCE = 3
 
@@ -37,7 +44,11 @@ PATIENCE = 3
 class Rounds:
     """Takes an iterate to the optimum, or as near as float64 allows."""
 
-    def __init__(self, exact: Exact, monitor: Monitor) -> None:
+    def __init__(
+        self, exact: Exact, monitor: Monitor, suspect: Callable[[Floats], None] | None
+    ) -> None:
+        """`suspect` is called once with β, if that seems to be running off to infinity."""
+        self.suspect = suspect
         self.exact, self.monitor = exact, monitor
         self.iterate: Iterate = exact
         self.may_be_rough = Rough.suits(exact.problem)
@@ -52,11 +63,18 @@ class Rounds:
         # Far more rounds than any problem has needed: the limit only rules out a hang.
         for _ in range(2000 + len(problem.y) // 10):
             iterate = self.iterate
+            if self.suspect and np.abs(iterate.beta) @ problem.magnitude > RUNAWAY:
+                self.suspect(iterate.beta)
+                self.suspect = None
             if iterate is self.exact:
                 self.exact.verify()
             state = survey(iterate.F, iterate.beta, problem.lo, problem.hi)
             goal = iterate.goal()
-            finished = state.violation <= goal or self.idle >= PATIENCE
+            # At the floor the violation is noise, so wait a little longer for a good draw.
+            patience = PATIENCE if state.violation < 2 * self.least_violation else 3 * PATIENCE
+            finished = state.violation <= goal or self.idle >= (
+                patience if iterate is self.exact else 2
+            )
             if iterate is not self.exact:
                 if finished or self._settled(state) or len(state.free) > MOST_FREE:
                     self._leave_float32()
@@ -69,14 +87,16 @@ class Rounds:
         self.exact.verify()
 
     def _settled(self, state: Survey) -> bool:
-        """Whether the active set is so nearly right that the polish will finish quickly."""
+        """Whether the active set is so nearly right that the polish will finish quickly,
+        or ADMM so poor that the polish must take over."""
         free = len(state.free)
         calm = state.violators <= 0.15 * free + 8 and self.changes <= 0.25 * free + 16
-        return calm or state.violation < 0.01
+        return calm or state.violation < 0.01 or self.stiffness > STIFFEST
 
     def _leave_float32(self) -> None:
         self.exact.jump(self.iterate.beta)
         self.iterate, self.may_be_rough, self.changes, self.idle = self.exact, False, 0, 0
+        self.least_violation = math.inf
 
     def _round(self, state: Survey, goal: float) -> None:
         n, free, settled = len(self.exact.F), len(state.free), self._settled(state)
@@ -93,7 +113,7 @@ class Rounds:
         first = iterate.block(rows, state.b, factored)
 
         def keep(stage: str, block: Block, moved: Block) -> Block:
-            if moved.gain <= block.gain and stage != "polish":
+            if not moved.gain > block.gain and stage != "polish":
                 moved = block
             self.monitor.step(stage, iterate, rows, moved)
             return moved
@@ -104,7 +124,7 @@ class Rounds:
             moved = block.moved(admm_step(block, self.stiffness))
             helped = self._adapt(block, moved)
             block = keep("admm", block, moved)
-        if exact and (covers or not helped or self.stiffness < 0.02 * 2):
+        if exact and (covers or not helped):
             aim = goal if covers else max(goal, state.violation * 0.05)
             block = polish(block, aim, self.monitor.tick)
             if n <= OSQP_ROWS:
@@ -114,13 +134,11 @@ class Rounds:
         iterate.accept(rows, block, state.b)
 
     def _adapt(self, block: Block, moved: Block) -> bool:
-        """Stiffen ADMM after a step that overshot, and loosen it after one that fell short."""
-        if moved.gain <= block.gain:
+        """Stiffen ADMM after a step that overshot, and relax it again after good ones."""
+        if not moved.gain > block.gain:
             self.stiffness *= 4
             return False
-        is_free = moved.is_free()
-        if is_free.any() and moved.F[is_free].std() > 0.1 * block.F.std():
-            self.stiffness = max(self.stiffness / 1.0, 0.02)
+        self.stiffness = max(self.stiffness / 1.5, 1.0)
         return True
 
     def _take_stock(self, state: Survey, first: Block, last: Block) -> None:
@@ -133,7 +151,7 @@ class Rounds:
         self.admit = min(max(4 * entered, int(1.5 * self.admit)), most)
 
         # Near the floor, gains are made of rounding, and only a smaller violation counts.
-        gained = last.gain > 0 and state.violation > 10 * self.iterate.floor()
+        gained = last.gain > 0 and state.violation > 10 * self.iterate.worst_floor()
         closer = state.violation < self.least_violation / 2
         self.least_violation = min(self.least_violation, state.violation)
         self.idle = 0 if gained or closer else self.idle + 1

@@ -142,7 +142,8 @@ def _features(problem: Problem, C: float, tick: Tick) -> tuple[Floats, Floats] |
     most = min(most, MOST_FEATURES, MOST_VALUES // n)
     diagonal = problem.diagonal[: 2 * most + 8]
     marks = Landmarks(kernel, points[: len(diagonal)], diagonal, 1e-11)
-    errors = marks.errors * (min(C, 1e100) * diagonal.sum() / len(diagonal))
+    scale = min(C * diagonal.sum() / len(diagonal), USEFUL_ERROR / FEATURE_ROUNDING)
+    errors = marks.errors * scale
     rank = min(most, int(np.argmax(errors <= wanted)) + 4, marks.rank)
     if errors[rank] > USEFUL_ERROR or marks.errors[rank] > max(USEFUL_SHARE, 14 / math.sqrt(n)):
         return None

@@ -80,7 +80,7 @@ class Solution:
     def start_for(self, C: Floats) -> Floats:
         """The α from which to solve the same rows with other bounds."""
         bound = (self.alpha == self.C) & (self.C > 0) & np.isfinite(C)
-        if 2 * np.count_nonzero(bound) < len(self.support):
+        if 4 * np.count_nonzero(bound) < len(self.support):
             return self.alpha
         # Rows at their bound mostly stay there, and the free ones must keep them in balance.
         return np.where(bound, C, self.alpha * (C[bound].sum() / self.C[bound].sum()))
