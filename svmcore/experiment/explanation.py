@@ -11,11 +11,13 @@ from svmcore.experiment.result import PairResult, Result
 from svmcore.kernels import Floats, Ints
 
 LARGEST = 8  # terms shown by name
+# On badly scaled data the terms are huge and cancel, so their sum loses digits that f(x) keeps.
+VISIBLE_ROUNDING = 1e-5
 
 
 @dataclass(frozen=True, eq=False)
 class Breakdown:
-    """f(x) as a sum: the largest terms, then the rest as one if there are any, then b."""
+    """f(x) as a sum: the largest terms, the rest as one, b, and any rounding that would show."""
 
     names: tuple[str, ...]
     terms: Floats
@@ -48,20 +50,25 @@ def explain(result: Result, row: pd.DataFrame) -> Explanation:
     similarity = solution.kernel(solution.X[support], x)[:, 0]
     terms = solution.alpha[support] * solution.y[support] * similarity
     names = [f"Row {number:,}" for number in result.row_numbers(pair.rows[support])]
-    by_row, by_feature = _breakdown(names, terms, pair.b, "row"), None
+    f = float(ballot.decision[0])
+    by_row, by_feature = _breakdown(names, terms, pair.b, f, "row"), None
     if solution.w is not None:
         sources = np.array(result.preprocessor.sources_, dtype=object)
         shares = pd.Series(solution.w * x[0]).groupby(sources, sort=False).sum()
         shares[shares.abs() <= solution.tolerance] = 0.0  # a weight that is zero but for rounding
-        by_feature = _breakdown(list(shares.index), shares.to_numpy(), pair.b, "feature")
+        by_feature = _breakdown(list(shares.index), shares.to_numpy(), pair.b, f, "feature")
     return Explanation(ballot, pair, similarity, by_row, by_feature)
 
 
-def _breakdown(names: list[str], terms: Floats, b: float, noun: str) -> Breakdown:
+def _breakdown(names: list[str], terms: Floats, b: float, f: float, noun: str) -> Breakdown:
     order = np.argsort(-np.abs(terms), kind="stable")
     largest, others = order[:LARGEST], order[LARGEST:]
     parts = [(names[index], terms[index]) for index in largest]
     if len(others):
         parts.append((count(len(others), f"other {noun}"), terms[others].sum()))
-    shown, values = zip(*parts, ("b", b), strict=True)
+    parts.append(("b", b))
+    rounding = f - sum(value for _, value in parts)
+    if abs(rounding) > VISIBLE_ROUNDING * max(abs(f), 1):
+        parts.append(("Rounding", rounding))
+    shown, values = zip(*parts, strict=True)
     return Breakdown(shown, np.array(values), largest)

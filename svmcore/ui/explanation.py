@@ -67,4 +67,6 @@ def show_explanation(result: Result, row: pd.DataFrame, key: str) -> None:
         alt = "The terms that add up to the decision value"
         show_chart(figure, f"{key}_terms", alt, bars_height(len(table)))
     with right:
-        show_table(table, height=table_height(len(table)), row_height=ROW_HEIGHT, alt=alt)
+        show_table(
+            table, height=table_height(len(table), len(table)), row_height=ROW_HEIGHT, alt=alt
+        )

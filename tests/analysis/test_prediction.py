@@ -41,11 +41,21 @@ def test_the_terms_sum_to_the_decision_value(data, kernel):
         assert result.model.predict(result.X[[row]])[0] == explanation.pair.codes[int(f > 0)]
         assert explanation.decision == pytest.approx(f)
         assert explanation.by_row.terms.sum() == pytest.approx(f)
+        assert explanation.by_row.names[-1] == "b"
         table = support_terms(result, explanation).dropna(subset="α·y")
         assert (table["α·y"] * table["K(xᵢ, x)"]).to_numpy() == pytest.approx(table["Value"])
         assert (explanation.by_feature is not None) == (kernel == "linear")
         if kernel == "linear":
             assert explanation.by_feature.terms.sum() == pytest.approx(f)
+
+
+def test_digits_lost_between_huge_terms_are_owned_up_to():
+    points = tuple((1e9 + x,) for x in (0.1, 1.7, 3.3, 4.9))
+    result = fitted(Experiment(Drawn(points, (0, 0, 1, 1), ("x",))))
+    explanation = explain(result, pd.DataFrame({"x": [1e9 + 2.9]}))
+    assert explanation.decision == pytest.approx(0.5, abs=1e-5)
+    assert explanation.by_row.names[-1] == "Rounding"
+    assert explanation.by_row.terms.sum() == pytest.approx(explanation.decision, abs=1e-5)
 
 
 def test_a_tied_vote_is_called_one():
