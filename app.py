@@ -4,9 +4,12 @@ import streamlit as st
 
 from svmcore.experiment.result import Result
 from svmcore.experiment.sources import Drawn
-from svmcore.ui import details, editor, fitted, shell, stage
+from svmcore.ui import details, editor, fitted, shell, stage, state
 
-experiment = shell.open_page("Margin")
+draw_frame = shell.begin_page("Margin")
+experiment = state.current()
+if not fitted.is_quick():  # otherwise the plot goes first, since it is what the visitor waits for
+    draw_frame()
 
 if isinstance(experiment.source, Drawn) and isinstance(fitted.dataset_or_reason(), str):
     # Points that are too few to fit still get their canvas, in the same place.
@@ -19,6 +22,7 @@ result = outcome if isinstance(outcome, Result) else None
 
 tool = stage.view_controls(outcome)
 stage.stage(outcome, experiment.key, tool, details.selected_row(result) if result else None)
+draw_frame()
 
 below = st.container()
 if tool is not None and (points := editor.drawing()):

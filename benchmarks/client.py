@@ -16,7 +16,7 @@ class Client:
     socket: ClientConnection
 
     def __init__(self, url: str, query: str = "") -> None:
-        self.url, self.query, self.session = url, query, ""
+        self.url, self.query, self.page, self.session = url, query, "", ""
         self.widgets: dict[str, tuple[Any, str]] = {}  # by key: the element and its fragment
         self.words: list[str] = []
         self.errors: list[str] = []
@@ -39,8 +39,7 @@ class Client:
 
     async def rerun(self, key: str = "", **value: Any) -> float:
         """Give the widget `key` a value, and return the seconds until the run has finished."""
-        request = BackMsg()
-        request.rerun_script.query_string = self.query
+        request = BackMsg(rerun_script={"query_string": self.query, "page_name": self.page})
         if key:
             widget, request.rerun_script.fragment_id = self.widgets[key]
             request.rerun_script.widget_states.widgets.add(id=widget.id, **value)
@@ -52,7 +51,9 @@ class Client:
             if ended and message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN:
                 return time.perf_counter() - began
 
-    async def upload(self, key: str, name: str, content: bytes) -> float:
+    async def upload(self, name: str, content: bytes) -> float:
+        """Send the visitor's first file through the sidebar."""
+        await self.rerun("source", string_array_value={"data": ["Upload"]})
         request = BackMsg(file_urls_request={"file_names": [name], "session_id": self.session})
         await self.socket.send(request.SerializeToString())
         while not (message := await self._receive()).HasField("file_urls_response"):
@@ -63,7 +64,9 @@ class Client:
         )
         sent.raise_for_status()
         file = {"name": name, "size": len(content), "file_id": urls.file_id, "file_urls": urls}
-        return await self.rerun(key, file_uploader_state_value={"uploaded_file_info": [file]})
+        return await self.rerun(
+            "upload 0", file_uploader_state_value={"uploaded_file_info": [file]}
+        )
 
     async def _receive(self) -> ForwardMsg:
         message = ForwardMsg.FromString(await self.socket.recv(decode=False))

@@ -11,7 +11,7 @@ import numpy as np
 
 from benchmarks.client import Client
 from benchmarks.harness import Row, run
-from benchmarks.servers import MOONS, peak_memory, plain_server
+from benchmarks.servers import MOONS, peak_memory, plain_server, uploading_server
 from svmcore.data.limits import MAX_BYTES, MAX_ROWS
 from svmcore.experiment.experiment import Experiment
 from svmcore.experiment.link import to_link
@@ -68,8 +68,7 @@ async def _uploads_among_drags(server: Server) -> tuple[list[float], float, list
 
     async def upload(content: bytes) -> None:
         async with Client(server.url) as client:
-            await client.rerun("source", string_array_value={"data": ["Upload"]})
-            await client.upload("upload 0", "large.csv", content)
+            await client.upload("large.csv", content)
             solved = any("Optimal" in words for words in client.words)
             errors.extend(client.errors + ["not solved"] * (not solved))
             await everyone_done.wait()  # nobody leaves early to make room
@@ -106,8 +105,7 @@ def many_visitors() -> Row:
 
 
 def large_uploads() -> Row:
-    # This client has no cookies for the upload's token.
-    with serve("--server.enableXsrfProtection=false") as app, peak_memory(app) as peak:
+    with uploading_server() as app, peak_memory(app) as peak:
         times, seconds, errors = asyncio.run(_uploads_among_drags(app))
     return Row(
         "Three 50 MB uploads at once, while a fourth visitor drags",

@@ -20,24 +20,30 @@ CHANGES = 20
 WARM_UP = 3
 DRAG_SECONDS = 5
 
-# From the Enter key to the end of the first frame that is painted with new data.
+# From the Enter key to the end of the first frame that is painted with a new f(x).
 STOPWATCH = """() => {
-    const data = () => document.querySelector(".js-plotly-plot")?._fullData?.[0]?._input;
+    const traces = () => document.querySelector(".js-plotly-plot")?._fullData;
+    const data = () => traces()?.find((trace) => trace.customdata)?.customdata[0].join();
     const before = data();
-    window.lap = new Promise((done) => document.addEventListener("keydown", (key) => {
+    const limit = new Promise((_, fail) => setTimeout(fail, 20000, "The plot did not change."));
+    const lap = new Promise((done) => document.addEventListener("keydown", (key) => {
         const look = () => data() && data() !== before
             ? setTimeout(() => done(performance.now() - key.timeStamp))
             : requestAnimationFrame(look);
         requestAnimationFrame(look);
     }, { once: true, capture: true }));
+    window.lap = Promise.race([lap, limit]);
 }"""
 
 COUNTER = """{
     window.boundaries = new Set();
-    plot.on("plotly_afterplot", () => {
+    const look = () => {
         const boundary = plot._fullData.find((trace) => trace.name === "Boundary");
-        if (boundary) window.boundaries.add(String(boundary.x));
-    });
+        const line = plot.querySelector(`.trace${boundary?.uid} .js-line`);
+        if (line) window.boundaries.add(line.getAttribute("d"));
+        requestAnimationFrame(look);
+    };
+    requestAnimationFrame(look);
 }"""
 
 
@@ -62,19 +68,18 @@ def change_times(browser: Browser, urls: list[str]) -> list[float]:
 
 
 def drag_rate(browser: Browser, url: str, kernel: str) -> float:
-    """Distinct boundaries drawn each second while a support vector is moved in a circle."""
+    """Distinct boundaries drawn each second while a support vector moves to and fro."""
     experiment = Experiment(Generated(size=50), Settings(kernel))
     visitor = Visitor(browser).open(f"{url}?{to_link(experiment)}").click("Edit points")
     visitor.plot(COUNTER)
     rings = "plot._fullData.find(trace => trace.name === 'Support vector')"
-    x, y = visitor.pixel(*visitor.plot(f"[{rings}.x[0], {rings}.y[0]]"))
-    visitor.page.mouse.move(x, y)
+    start = np.array(visitor.pixel(*visitor.plot(f"[{rings}.x[0], {rings}.y[0]]")))
+    middle = np.array(visitor.pixel(2, 1))  # of the gap between the blobs
+    visitor.page.mouse.move(*start)
     visitor.page.mouse.down()
     began = time.perf_counter()
     while (seconds := time.perf_counter() - began) < DRAG_SECONDS:
-        visitor.page.mouse.move(
-            x + 4 * seconds + 12 * np.sin(5 * seconds), y + 12 * np.cos(5 * seconds)
-        )
+        visitor.page.mouse.move(*start + (middle - start) * (0.6 + 0.4 * np.sin(2 * seconds)))
         time.sleep(1 / 120)
     drawn = visitor.page.evaluate("window.boundaries.size")
     visitor.close()

@@ -23,6 +23,11 @@ def plain_server() -> AbstractContextManager[Server]:
     return serve("--browser.gatherUsageStats=false", command=command, cwd=Path(__file__).parent)
 
 
+def uploading_server() -> AbstractContextManager[Server]:
+    """Margin Lab, for a client that has no cookies to hold an upload's token."""
+    return serve("--server.enableXsrfProtection=false")
+
+
 @contextmanager
 def peak_memory(server: Server) -> Iterator[list[float]]:
     """A list whose one entry is the server's highest resident size so far, in MB."""

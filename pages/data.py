@@ -5,10 +5,11 @@ import pandas as pd
 import streamlit as st
 
 from svmcore.data.dataset import Dataset
-from svmcore.experiment.formatting import count
+from svmcore.data.wording import counted
 from svmcore.experiment.sources import Absent, Drawn, Upload
 from svmcore.reports.columns import column_table, notes_on, preview
 from svmcore.ui import fitted, shell, uploads, work
+from svmcore.ui.inbox import Incoming
 from svmcore.ui.text import literal, show_table
 
 MAX_NOTES_SHOWN = 6
@@ -21,16 +22,18 @@ table, dataset = source.table, fitted.dataset_or_reason()
 rows, columns = table.frame.shape
 
 st.header(literal(source.title), anchor=False)
-st.caption(f"{count(rows, 'row')} and {count(columns, 'column')}")
+st.caption(f"{counted(rows, 'row')} and {counted(columns, 'column')}")
 if isinstance(source, Upload):
-    uploads.reading_controls("reading", uploads.as_incoming(source), table)
+    uploads.INBOX.reading_controls("reading", Incoming.again(source), table)
 if isinstance(dataset, str):
     st.error(literal(dataset), icon=":material/error:")
 
 shown = preview(table)
-show_table(shown, digits=10, height=min(270, 33 * (len(shown) + 1) + 3), row_height=33, alt="Rows")
+show_table(shown, digits=10, most=7, alt="Rows")
 if shown.size < table.frame.size:
-    st.caption(f"The first {count(len(shown), 'row')} and {count(shown.shape[1] - 1, 'column')}.")
+    st.caption(
+        f"The first {counted(len(shown), 'row')} and {counted(shown.shape[1] - 1, 'column')}."
+    )
 
 st.subheader("What was skipped or converted", anchor=False)
 if notes := notes_on(experiment, dataset if isinstance(dataset, Dataset) else None):

@@ -3,14 +3,14 @@
 import streamlit as st
 
 from svmcore.ui import evaluation, fitted, shell
-from svmcore.ui.downloads import take_away
+from svmcore.ui.controls import Panels, show_tabs
 from svmcore.ui.text import literal
 
-TABS = {
-    "Scores": evaluation.scores_tab,
-    "Tuning": evaluation.tuning_tab,
-    "Features": evaluation.features_tab,
-    "Rows to review": evaluation.review_tab,
+PANELS: Panels = {
+    "scores": ("Scores", evaluation.scores_tab),
+    "tuning": ("Tuning", evaluation.tuning_tab),
+    "features": ("Features", evaluation.features_tab),
+    "review": ("Rows to review", evaluation.review_tab),
 }
 
 experiment = shell.open_page("Evaluate")
@@ -20,12 +20,8 @@ with st.container():
 heading = st.container(horizontal=True, vertical_alignment="center")
 heading.header(literal(experiment.source.title), anchor=False)
 
-tabs = st.tabs(list(TABS), key="evaluate", on_change="rerun")
-for show, tab in zip(TABS.values(), tabs, strict=True):
-    if tab.open:
-        with tab:
-            show(result)
+show_tabs("evaluate", PANELS, result)
 
 # Last, so that the downloads include what the open tab has just measured.
 with heading:
-    take_away(result)
+    evaluation.take_away(result)

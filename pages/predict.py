@@ -4,6 +4,7 @@ import streamlit as st
 
 from svmcore.ui import fitted, shell
 from svmcore.ui.analysis import Invitation
+from svmcore.ui.controls import show_tabs
 from svmcore.ui.explanation import show_explanation
 from svmcore.ui.scoring import file_to_score, show_scored
 from svmcore.ui.text import literal
@@ -16,23 +17,31 @@ source = experiment.source
 
 with st.container(horizontal=True):
     st.header(f"Predict “{literal(result.dataset.label)}”", anchor=False)
-titles = ["Type a row", "Score a file", "Training rows"]
-typed, uploaded, own = st.tabs(titles, key="predict", on_change="rerun")
 
-if typed.open:
-    with typed:
-        show_explanation(result, typed_row(result), "typed")
 
-if uploaded.open:
-    with uploaded:
-        if file := file_to_score():
-            show_scored(result, file.table, file.title, "file", (file.digest, file.options))
+def typed() -> None:
+    show_explanation(result, typed_row(result), "typed")
 
-if own.open:
-    with own:
-        invitation = Invitation(
-            "Predict every row of the table that the model was fitted on, including any without "
-            "a label. With this many rows that can take a while.",
-            "Score the rows",
-        )
-        show_scored(result, source.table, source.title, "own", invitation=invitation)
+
+def uploaded() -> None:
+    if file := file_to_score():
+        show_scored(result, file.table, file.title, "file", (file.digest, file.options))
+
+
+def own() -> None:
+    invitation = Invitation(
+        "Predict every row of the table that the model was fitted on, including any without a "
+        "label. With this many rows that can take a while.",
+        "Score the rows",
+    )
+    show_scored(result, source.table, source.title, "own", invitation=invitation)
+
+
+show_tabs(
+    "predict",
+    {
+        "row": ("Type a row", typed),
+        "file": ("Score a file", uploaded),
+        "own": ("Training rows", own),
+    },
+)

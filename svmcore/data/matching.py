@@ -196,7 +196,7 @@ def _categories(table: Table, name: str, known: tuple[str, ...], notes: list[str
 def _value_key(value: str) -> object:
     """Equal for 7, 7.0 and 007, and for "New York" and "new york"."""
     try:
-        number = Decimal(value.replace(",", "."))
+        number = Decimal(value.replace(",", ".").replace("−", "-"))
     except InvalidOperation:
         return folded(value)
     return number if number.is_finite() else folded(value)

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from svmcore.data.wording import on_lines
+from svmcore.data.wording import on_lines, quoted
 
 Format = Literal["text", "workbook", "libsvm", "frame"]
 
@@ -38,6 +38,9 @@ class Note:
     ) -> "Note":
         """One note for the same thing on several lines."""
         return cls(f"{what} ({on_lines(lines)}).", int(lines[0]), column)
+
+    def __str__(self) -> str:
+        return self.message if self.column is None else f"{quoted(self.column)}: {self.message}"
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,7 +13,8 @@ LONGEST_QUOTE = 40
 
 def counted(count: int, noun: str) -> str:
     """'1 row', '2,500 rows'."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+    plural = "es" if noun.endswith("s") else "s"
+    return f"{count:,} {noun}{'' if count == 1 else plural}"
 
 
 def quoted(value: object) -> str:

@@ -9,9 +9,9 @@ from decimal import Decimal
 import numpy as np
 from scipy.optimize import linprog
 
-from svmcore.data.wording import quoted
+from svmcore.data.wording import counted, quoted
 from svmcore.errors import DataError
-from svmcore.experiment.formatting import count, number
+from svmcore.experiment.formatting import number
 from svmcore.experiment.rounds import PairProblem, Tick, b_limits
 from svmcore.kernels import Floats, Ints, Linear
 
@@ -67,8 +67,8 @@ def read_answer(text: str, numbers: Ints) -> Answer:
     named = [row for row, _, _ in entries if row is not None]
     if not named and len(entries) != len(numbers):
         raise DataError(
-            f"That is {count(len(entries), 'value')} for {count(len(numbers), 'row')}. Give one "
-            f"for each row, or name the rows whose α is not 0, as in {numbers[0]}: 1/2."
+            f"That is {counted(len(entries), 'value')} for {counted(len(numbers), 'row')}. Give "
+            f"one for each row, or name the rows whose α is not 0, as in {numbers[0]}: 1/2."
         )
     if named and not len(set(named)) == len(named) == len(entries):
         raise DataError(f"Give each value a row of its own, as in {numbers[0]}: 1/2.")
@@ -204,5 +204,5 @@ def _margins(
 
 def _condition(name: str, broken: np.ndarray, worst: int, finding: str) -> Condition:
     failures = int(broken.sum())
-    others = f" It is the worst of {count(failures, 'row')}." if failures > 1 else ""
+    others = f" It is the worst of {counted(failures, 'row')}." if failures > 1 else ""
     return Condition(name, not failures, f"Row {worst} has {finding}.{others}" if failures else "")

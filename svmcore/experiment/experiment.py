@@ -32,6 +32,7 @@ class View:
     pair: int = 0
     up: int | None = None  # the margin view's vertical axis; None is the leading direction
     lesson: str | None = None
+    tab: str | None = None
 
     def __post_init__(self) -> None:
         if self.plot not in PLOTS or self.pair < 0 or (self.up or 0) < 0:
@@ -83,7 +84,7 @@ class Experiment:
         wanted = self.source
         if not isinstance(wanted, Absent):
             return Experiment.on_table(Upload.read(title, content))
-        if wanted.positions and digest(content).startswith(wanted.digest):
+        if wanted.positions and wanted.is_(digest(content)):
             upload = Upload.read(title, content, wanted.options)
             return replace(self, source=upload, roles=roles_at(wanted.positions, upload.table))
         return replace(Experiment.on_table(Upload.read(title, content)), settings=self.settings)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from svmcore.data.wording import counted
 from svmcore.experiment.ballot import Ballot, vote
-from svmcore.experiment.formatting import count
 from svmcore.experiment.result import PairResult, Result
 from svmcore.kernels import Floats, Ints
 
@@ -65,7 +65,7 @@ def _breakdown(names: list[str], terms: Floats, b: float, f: float, noun: str) -
     largest, others = order[:LARGEST], order[LARGEST:]
     parts = [(names[index], terms[index]) for index in largest]
     if len(others):
-        parts.append((count(len(others), f"other {noun}"), terms[others].sum()))
+        parts.append((counted(len(others), f"other {noun}"), terms[others].sum()))
     parts.append(("b", b))
     rounding = f - sum(value for _, value in parts)
     if abs(rounding) > VISIBLE_ROUNDING * max(abs(f), 1):

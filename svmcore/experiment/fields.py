@@ -115,6 +115,7 @@ def _experiment(fields: Mapping[str, str]) -> Experiment:
         _position(fields["pair"]),
         _optional(fields, "up"),
         lesson if lesson in GALLERY else None,
+        fields["tab"] if fields.get("tab", "").isidentifier() else None,
     )
     data = fields["data"]
     if data in SHAPES:

@@ -10,9 +10,8 @@ from numpy.typing import NDArray
 from svmcore.data.dataset import Dataset
 from svmcore.data.preprocess import Preprocessor, encoded_width
 from svmcore.data.table import is_numeric
-from svmcore.data.wording import quoted_list
+from svmcore.data.wording import counted, quoted_list
 from svmcore.errors import DataError
-from svmcore.experiment.formatting import count
 from svmcore.kernels import Floats, Ints
 
 FOLDS = 5
@@ -145,12 +144,12 @@ def _groups(features: pd.DataFrame) -> tuple[Ints, list[str]]:
     repeats = len(group) - len(patterns)
     if len(patterns) <= FEW_PATTERNS and len(group) >= MANY_REPEATS * len(patterns):
         note = (
-            f"The features take only {count(len(patterns), 'combination')} of values, so identical "
-            "rows are split like any others. If they are copies, the scores are too high."
+            f"The features take only {counted(len(patterns), 'combination')} of values, so "
+            "identical rows are split like any others. If they are copies, the scores are too high."
         )
         return np.arange(len(group)), [note]
     note = (
-        f"Identical rows ({count(repeats, 'repeat')}) are held out together, so that no model is "
+        f"Identical rows ({counted(repeats, 'repeat')}) are held out together, so that no model is "
         "tested on a copy of a row that it was fitted on."
     )
     return group, [note] if repeats else []

@@ -1,4 +1,4 @@
-"""Numbers and counts as the app writes them."""
+"""Numbers as the app writes them."""
 
 import math
 
@@ -12,9 +12,3 @@ def number(value: float, digits: int = 4) -> str:
         mantissa, exponent = text.split("e")
         text = f"{value:,.0f}" if 0 < int(exponent) < 7 else f"{mantissa}e{int(exponent)}"
     return text.replace("-", "−")
-
-
-def count(amount: int, noun: str) -> str:
-    """ "1 row", "2,000 rows"."""
-    plural = "es" if noun.endswith("s") else "s"
-    return f"{amount:,} {noun}{'' if amount == 1 else plural}"

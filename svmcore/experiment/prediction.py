@@ -7,9 +7,9 @@ import pandas as pd
 
 from svmcore.data.matching import match_columns
 from svmcore.data.table import Table
+from svmcore.data.wording import counted
 from svmcore.experiment.ballot import Ballot, blocks, vote
 from svmcore.experiment.folds import Status, fingerprints, unwatched
-from svmcore.experiment.formatting import count
 from svmcore.experiment.result import Result
 from svmcore.experiment.scores import Scores, score
 from svmcore.kernels import Ints
@@ -50,7 +50,7 @@ def predict(
     if len(known):
         scores = score(y[known], ballot.take(known), dataset.classes, dataset.y)
         if len(known) < total:
-            unknown = count(total - len(known), "row")
+            unknown = counted(total - len(known), "row")
             notes.append(f"The scores leave out {unknown} with no class that the model knows.")
         if not familiar:
             seen = np.isin(fingerprints(features)[known], fingerprints(dataset.features))

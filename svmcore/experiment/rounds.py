@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from sklearn.utils.class_weight import compute_class_weight
 
-from svmcore.estimator import _resolve_kernel
+from svmcore.estimator.inputs import resolve_kernel
 from svmcore.experiment.result import Outcome, PairResult, Result
 from svmcore.kernels import Floats, Ints, Kernel, Linear
 from svmcore.solver import Progress, Round, Solution, solve
@@ -47,7 +47,7 @@ class PairProblem:
             codes, pair = outcome.codes, None
             rows = np.flatnonzero(np.isin(labels, codes))
             X = outcome.X if len(rows) == len(labels) else outcome.X[rows]
-            kernel = _resolve_kernel(settings.estimator(), outcome.X, np.ones(len(labels)))
+            kernel = resolve_kernel(settings.estimator(), outcome.X, np.ones(len(labels)))
             alpha = None if outcome.witness is None else outcome.witness[rows]
         balance = settings.estimator().class_weight
         weights = compute_class_weight(balance, classes=np.unique(labels), y=labels)[labels[rows]]

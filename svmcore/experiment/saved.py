@@ -2,7 +2,7 @@
 
 import json
 
-from svmcore.data.limits import MAX_BYTES
+from svmcore.data.limits import MAX_BYTES, MEGABYTE
 from svmcore.errors import FormatError
 from svmcore.experiment.experiment import Experiment
 from svmcore.experiment.fields import VERSION, check_version, checksum, from_fields, to_fields
@@ -20,7 +20,7 @@ def to_saved(experiment: Experiment) -> bytes:
 def from_saved(content: bytes) -> Experiment:
     """Raises FormatError."""
     if len(content) > MAX_SAVED_BYTES:
-        raise FormatError(f"It is larger than {MAX_SAVED_BYTES // 2**20} MB.")
+        raise FormatError(f"It is larger than {MAX_SAVED_BYTES // MEGABYTE} MB.")
     try:
         saved = json.loads(content)
     except (ValueError, RecursionError):

@@ -2,7 +2,7 @@
 
 import hashlib
 import io
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -121,14 +121,18 @@ class Upload:
 
     title: str
     digest: str
-    options: ReadOptions
+    options: ReadOptions  # reading with these gives the same table again
+    corrections: ReadOptions = field(repr=False, compare=False)  # those that were not guessed
     content: bytes = field(repr=False, compare=False)
     table: Table = field(repr=False, compare=False)
 
     @classmethod
-    def read(cls, title: str, content: bytes, options: ReadOptions | None = None) -> "Upload":
-        table = read_table(io.BytesIO(content), options or ReadOptions())
-        return cls(title, digest(content), table.options, content, table)
+    def read(cls, title: str, content: bytes, corrections: ReadOptions | None = None) -> "Upload":
+        corrections = corrections or ReadOptions()
+        table = read_table(io.BytesIO(content), corrections)
+        # A guessed decimal mark may differ from column to column, which a given one would forbid.
+        options = replace(table.options, decimal=corrections.decimal)
+        return cls(title, digest(content), options, corrections, content, table)
 
 
 @dataclass(frozen=True)
@@ -149,6 +153,10 @@ class Absent:
     digest: str = ""
     options: ReadOptions = field(default_factory=ReadOptions)
     positions: Positions | None = None
+
+    def is_(self, digest: str) -> bool:
+        """Whether a file with this digest is the one wanted. A link holds the digest's start."""
+        return bool(self.digest) and digest.startswith(self.digest)
 
     @property
     def request(self) -> str:

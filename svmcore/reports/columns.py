@@ -5,7 +5,6 @@ import pandas as pd
 from svmcore.data.dataset import Dataset
 from svmcore.data.roles import Roles, left_out
 from svmcore.data.table import Table, is_numeric
-from svmcore.data.wording import quoted
 from svmcore.experiment.experiment import Experiment
 from svmcore.reports.spreadsheet import beside
 
@@ -21,11 +20,7 @@ def preview(table: Table) -> pd.DataFrame:
 
 def notes_on(experiment: Experiment, dataset: Dataset | None) -> list[str]:
     """All that was set aside, filled in, skipped or converted on the way from file to dataset."""
-    read = [
-        note.message if note.column is None else f"{quoted(note.column)}: {note.message}"
-        for note in experiment.source.table.notes
-    ]
-    return [*(dataset.notes if dataset else ()), *read]
+    return [*(dataset.notes if dataset else ()), *map(str, experiment.source.table.notes)]
 
 
 def column_table(experiment: Experiment) -> pd.DataFrame:

@@ -7,9 +7,10 @@ import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from plotly.offline import get_plotlyjs
 
+from svmcore.data.wording import counted
 from svmcore.experiment.evaluation import Evaluation
 from svmcore.experiment.experiment import Experiment
-from svmcore.experiment.formatting import count, number
+from svmcore.experiment.formatting import number
 from svmcore.experiment.importance import Importance
 from svmcore.experiment.result import Result
 from svmcore.experiment.tuning import Tuning
@@ -48,7 +49,7 @@ def to_report(experiment: Experiment, result: Result, findings: Findings) -> str
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"cell": _cell, "figure": to_json, "count": count}
+    environment.filters |= {"cell": _cell, "figure": to_json, "count": counted}
     environment.globals |= {"plots": plots, "bars": contributions, "words": words}
     return environment.get_template("report.html.jinja").render(
         findings=findings,

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from svmcore.data.wording import counted
 from svmcore.experiment.evaluation import BORDERLINE, Evaluation
-from svmcore.experiment.formatting import count, number
+from svmcore.experiment.formatting import number
 from svmcore.experiment.importance import Importance
 from svmcore.experiment.scores import Scores
 from svmcore.experiment.settings import KERNELS, Settings
@@ -54,7 +55,7 @@ def headlines(scores: Scores, kind: str, decimals: int = 1) -> list[Headline]:
     """`kind` says which rows were scored: "Cross-validated", "Held-out", "Test" or "Training"."""
     low, high = map(percent, scores.interval)
     # An interval speaks of new rows, about which a training score says nothing.
-    right = f"{scores.confusion.trace():,} of {count(scores.rows, 'row')}"
+    right = f"{scores.confusion.trace():,} of {counted(scores.rows, 'row')}"
     return [
         Headline(
             f"{kind} accuracy",
@@ -166,14 +167,14 @@ def tuning_method(tuning: Tuning) -> str:
     sampled = f"a sample of {choosers:,} out of " * (choosers < tuning.refitted)
     sentences = [
         f"{tuning.validation.size} settings were compared by cross-validated "
-        f"{criterion(tuning.winner)} on {sampled}{count(tuning.refitted, 'row')}. The best was "
-        f"refitted on all of those, and scored on {count(tuning.test.rows, 'other row')} that "
+        f"{criterion(tuning.winner)} on {sampled}{counted(tuning.refitted, 'row')}. The best was "
+        f"refitted on all of those, and scored on {counted(tuning.test.rows, 'other row')} that "
         "took no part in the choice.",
         *tuning.notes,
     ]
     if refused := int(np.isnan(tuning.validation).sum()):
         sentences.append(
-            f"A dash marks {count(refused, 'setting')} too badly scaled to compute, or with a "
+            f"A dash marks {counted(refused, 'setting')} too badly scaled to compute, or with a "
             "larger C than one that was."
         )
     if tuning.best[1] == len(tuning.grid[0]) - 1:

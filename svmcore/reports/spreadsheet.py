@@ -1,14 +1,18 @@
 """Tables as CSV that a spreadsheet opens properly and cannot run."""
 
+import codecs
 import io
+import re
 
 import pandas as pd
+import pyarrow as pa
 from pandas.api.types import is_numeric_dtype
+from pyarrow import csv
 
 from svmcore.data.table import unique_names
 
-_FORMULA = r"\s*[=+\-@]|[\t\r]"
-_NUMBER = r"[+\-]?[0-9]+(\.[0-9]+)?"  # a class called -1 or +1 is harmless
+# What starts a formula, unless the whole cell is a number, as a class called -1 or +1 is.
+_FORMULA = re.compile(r"(?![+\-]?[0-9]+(\.[0-9]+)?\Z)(\s*[=+\-@]|[\t\r])")
 
 
 def beside(ours: pd.DataFrame, theirs: pd.DataFrame) -> pd.DataFrame:
@@ -24,26 +28,22 @@ def beside(ours: pd.DataFrame, theirs: pd.DataFrame) -> pd.DataFrame:
 
 def disarm(frame: pd.DataFrame, guard: str = "'") -> pd.DataFrame:
     """The frame with `guard` before each name and cell that a spreadsheet would evaluate."""
+
+    def guarded(cell: object) -> object:
+        return guard + cell if isinstance(cell, str) and _FORMULA.match(cell) else cell
+
     safe = frame.copy(deep=False)
     for name, dtype in frame.dtypes.items():
-        if isinstance(dtype, pd.CategoricalDtype):
-            guarded = _guarded(dtype.categories.to_series(), guard)
-            if guarded.tolist() != dtype.categories.tolist():
-                safe[name] = _guarded(frame[name], guard)
-        elif not is_numeric_dtype(dtype):
-            safe[name] = _guarded(frame[name], guard)
-    safe.columns = unique_names(_guarded(frame.columns.to_series(), guard))
+        if not is_numeric_dtype(dtype) and any(guarded(v) is not v for v in frame[name].unique()):
+            safe[name] = frame[name].astype("str").map(guarded)
+    safe.columns = unique_names(map(guarded, frame.columns))
     return safe
 
 
 def to_csv(frame: pd.DataFrame) -> bytes:
     """UTF-8 with the byte-order mark by which Excel recognises it."""
     buffer = io.BytesIO()
-    disarm(frame).to_csv(buffer, index=False, encoding="utf-8-sig", lineterminator="\r\n")
+    buffer.write(codecs.BOM_UTF8)
+    table = pa.Table.from_pandas(disarm(frame), preserve_index=False, nthreads=1)
+    csv.write_csv(table, buffer, csv.WriteOptions(eol="\r\n"))
     return buffer.getvalue()
-
-
-def _guarded(cells: pd.Series, guard: str) -> pd.Series:
-    text = cells.astype("str")
-    risky = text.str.match(_FORMULA) & ~text.str.fullmatch(_NUMBER)
-    return text.mask(risky, guard + text) if risky.any() else text

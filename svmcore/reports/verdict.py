@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from svmcore.experiment.formatting import count, number
+from svmcore.data.wording import counted
+from svmcore.experiment.formatting import number
 from svmcore.experiment.result import INSIDE, PairResult, Refusal, Result
 from svmcore.experiment.settings import KERNELS
 from svmcore.kernels import Linear
@@ -12,12 +13,12 @@ MAX_NAMED = 8
 
 def verdict(pair: PairResult) -> str:
     solution = pair.solution
-    text = f"Optimal: {count(len(solution.support), 'support vector')}"
+    text = f"Optimal: {counted(len(solution.support), 'support vector')}"
     if solution.norm == 0:
         return f"{text}, but w = 0, so there is no boundary"
     text += f", margin {number(solution.margin)}"
     violators = int((pair.roles >= INSIDE).sum())
-    return f"{text}, {count(violators, 'violator')}" if violators else text
+    return f"{text}, {counted(violators, 'violator')}" if violators else text
 
 
 def model_facts(result: Result, pair: PairResult) -> dict[str, str]:

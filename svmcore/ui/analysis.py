@@ -17,7 +17,7 @@ from svmcore.experiment.settings import Settings
 from svmcore.experiment.sources import digest
 from svmcore.experiment.tuning import Tuning, search_base, tune
 from svmcore.reports.document import Findings
-from svmcore.ui import state, work
+from svmcore.ui import fitted, state, work
 from svmcore.ui.text import literal
 
 T = TypeVar("T")
@@ -178,11 +178,9 @@ def _importance_is_quick(result: Result) -> bool:
 
 def _offer_remedies(slot: str) -> None:
     settings = state.current().settings
-    offers = {"Use a soft margin": {"hard": False}} if settings.hard else {}
+    offers: fitted.Offers = {"Use a soft margin": {"hard": False}} if settings.hard else {}
     offers |= {} if settings.standardise else {"Standardise": {"standardise": True}}
-    with st.container(horizontal=True):
-        for label, changes in offers.items():
-            st.button(label, key=f"{slot} {label}", on_click=state.change_settings, kwargs=changes)
+    fitted.show_offers(slot, offers)
 
 
 def _searches() -> dict[Hashable, _Search]:

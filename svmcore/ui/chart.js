@@ -110,8 +110,7 @@ function draw(Plotly, plot, data) {
   Object.assign(layout, { width: plot.clientWidth || undefined, height: data.height });
   const reset = () => {
     plot.zoom = undefined;
-    Plotly.purge(plot);
-    plot.redraw();
+    plot.redraw(true);
   };
   if (plot.zoom && plot.zoom.revision === layout.uirevision && layout.uirevision) {
     for (const name of ["xaxis", "yaxis"]) layout[name].range = [...plot.zoom[name]];
@@ -131,9 +130,16 @@ function draw(Plotly, plot, data) {
   // Plotly rebuilds the whole plot if the buttons are not the very same objects as before.
   plot.buttons ??= {};
   config.modeBarButtons = plot.buttons[buttons.length] ??= [buttons];
+  // When only the numbers have changed, a frame moves the marks and leaves axes and legend alone.
+  const [before, plain] = [plot.outline, traces.every((trace) => trace.type === "scatter")];
+  plot.outline = plain && JSON.stringify([layout, traces.map(({ name, mode }) => [name, mode])]);
+  if (!fresh && plain && plot.outline === before) {
+    const instant = { duration: 0, redraw: false };
+    return Plotly.animate(plot, { data: traces }, { frame: instant, transition: instant });
+  }
   Plotly.react(plot, traces, layout, config);
   if (!fresh) return;
-  plot.on("plotly_doubleclick", () => plot.classList.contains("editing") || setTimeout(reset));
+  plot.on("plotly_doubleclick", () => plot.classList.contains("editing") || reset());
   plot.on("plotly_relayout", (change) => {
     if (!Object.keys(change).some((key) => /^[xy]axis\.range/.test(key))) return;
     const { uirevision: revision, xaxis, yaxis } = plot._fullLayout;
@@ -148,7 +154,14 @@ export default function ({ data, parentElement, setStateValue }) {
   loadPlotly(data.plotly).then((Plotly) => {
     if (!plot.isConnected) return;
     plot.edit(data.edit, setStateValue);
-    plot.redraw = () => draw(Plotly, plot, data);
+    // Drawings take turns, and one that a newer has overtaken is skipped.
+    plot.redraw = (anew) => {
+      const ticket = (plot.ticket = {});
+      plot.queue = Promise.allSettled([plot.queue]).then(() => {
+        if (anew) Plotly.purge(plot);
+        if (plot.ticket === ticket && plot.isConnected) return draw(Plotly, plot, data);
+      });
+    };
     plot.redraw();
     plot.watcher ??= new ResizeObserver(() => {
       if (plot.clientWidth && plot.clientWidth !== plot._fullLayout?.width) plot.redraw();
@@ -157,6 +170,6 @@ export default function ({ data, parentElement, setStateValue }) {
   });
   return () => {
     plot.watcher?.disconnect();
-    window.Plotly?.purge(plot);
+    Promise.allSettled([plot.queue]).then(() => window.Plotly?.purge(plot));
   };
 }

@@ -12,6 +12,8 @@ from svmcore.reports.spreadsheet import to_csv
 from svmcore.reports.verdict import certificate_facts
 from svmcore.ui import state, work
 from svmcore.ui.chart import show_chart
+from svmcore.ui.controls import Panels, show_tabs
+from svmcore.ui.downloads import download
 from svmcore.ui.text import show_facts, show_table
 
 MAX_ROWS_SHOWN = 20_000  # every rerun sends the table to the browser again
@@ -19,14 +21,14 @@ MAX_FEATURES_SHOWN = 12
 
 
 def show_panels(result: Result, pair: PairResult) -> None:
-    panels = {"α table": _alphas, "Decision values": _decisions, "Certificate": _certificate}
+    panels: Panels = {
+        "alphas": ("α table", _alphas),
+        "decisions": ("Decision values", _decisions),
+        "certificate": ("Certificate", _certificate),
+    }
     if pair.solution.w is not None:
-        panels["Weights"] = _weights
-    tabs = st.tabs(list(panels), key="detail", on_change="rerun")
-    for tab, panel in zip(tabs, panels.values(), strict=True):
-        if tab.open:
-            with tab:
-                panel(result, pair)
+        panels["weights"] = "Weights", _weights
+    show_tabs("detail", panels, result, pair)
 
 
 def selected_row(result: Result) -> int | None:
@@ -63,14 +65,9 @@ def _alphas(result: Result, pair: PairResult) -> None:
         key=_table_key(),
         on_select="rerun",
         selection_mode="single-row",
-        height=min(320, 33 * (len(table) + 1) + 3),
-        row_height=33,
+        most=9,
         alt="α and the decision value of each row",
     )
-
-    def download() -> bytes:
-        with work.in_turn(work.is_heavy(*result.X.shape)):
-            return to_csv(alpha_table(result, pair, order))
 
     with st.container(horizontal=True, vertical_alignment="center"):
         st.toggle("Support vectors only", key="support_only", persist_state="session")
@@ -79,14 +76,9 @@ def _alphas(result: Result, pair: PairResult) -> None:
             rows = f"{len(table):,} of {len(order):,} rows"
             note += f" Shown: {rows}, with up to {MAX_FEATURES_SHOWN} features; the CSV has all."
         st.caption(note)
-        st.download_button(
-            "Download CSV",
-            download,
-            "alphas.csv",
-            "text/csv",
-            icon=":material/download:",
-            on_click="ignore",
-            size="small",
+        heavy = work.is_heavy(*result.X.shape)
+        download(
+            "Download CSV", lambda: to_csv(alpha_table(result, pair, order)), "alphas.csv", heavy
         )
 
 

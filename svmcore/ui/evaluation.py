@@ -11,13 +11,15 @@ from svmcore.kernels import Ints
 from svmcore.plots.contributions import MAX_BARS, bars_height, importance_figure
 from svmcore.plots.scores import search_figure, search_height, search_width
 from svmcore.reports import scores as words
+from svmcore.reports.document import to_report
 from svmcore.reports.predictions import review_table
+from svmcore.reports.script import to_script
 from svmcore.reports.spreadsheet import to_csv
-from svmcore.ui import analysis, state
+from svmcore.ui import analysis, state, work
 from svmcore.ui.chart import show_chart
 from svmcore.ui.details import MAX_FEATURES_SHOWN
 from svmcore.ui.downloads import download
-from svmcore.ui.scores import ROW_HEIGHT, show_classes, show_curves, show_headlines, table_height
+from svmcore.ui.scores import show_classes, show_curves, show_headlines
 from svmcore.ui.text import literal, show_table
 
 MAX_REVIEWED = 500  # rows on the page; the CSV has them all
@@ -107,10 +109,29 @@ def review_tab(result: Result) -> None:
         cut = f" The first {MAX_REVIEWED} are shown." if len(rows) > MAX_REVIEWED else ""
         st.caption(words.REVIEWS[title] + cut)
         table = review_table(result, evaluation, rows[:MAX_REVIEWED], MAX_FEATURES_SHOWN)
-        show_table(table, height=table_height(len(table), 7), row_height=ROW_HEIGHT, alt=title)
+        show_table(table, most=7, alt=title)
     if evaluation.folds.notes:
         st.caption(literal(" ".join(evaluation.folds.notes)))
 
 
 def _review_csv(result: Result, evaluation: Evaluation, rows: Ints) -> bytes:
     return to_csv(review_table(result, evaluation, rows))
+
+
+def take_away(result: Result) -> None:
+    """The report and the script, for the experiment and the measurements as they stand now."""
+    experiment, found = state.current(), analysis.findings()
+    download(
+        "Report",
+        lambda: to_report(experiment, result, analysis.completed(found, result)),
+        "report.html",
+        work.is_heavy(*result.X.shape),
+        help="One HTML file with live plots, which works offline. It includes some of your rows. "
+        "Work that starts from a button is in it once you have run it.",
+    )
+    download(
+        "Script",
+        lambda: to_script(experiment, found.tuning is not None),
+        "experiment.py",
+        help="A short Python script that reproduces these numbers.",
+    )

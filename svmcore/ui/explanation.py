@@ -10,7 +10,6 @@ from svmcore.experiment.result import Result
 from svmcore.plots.contributions import bars_height, terms_figure
 from svmcore.reports.predictions import answer_text, feature_terms, support_terms
 from svmcore.ui.chart import show_chart
-from svmcore.ui.scores import ROW_HEIGHT, table_height
 from svmcore.ui.text import literal, show_table
 
 BY_FEATURE, BY_ROW = "By feature", "By support vector"
@@ -67,6 +66,4 @@ def show_explanation(result: Result, row: pd.DataFrame, key: str) -> None:
         alt = "The terms that add up to the decision value"
         show_chart(figure, f"{key}_terms", alt, bars_height(len(table)))
     with right:
-        show_table(
-            table, height=table_height(len(table), len(table)), row_height=ROW_HEIGHT, alt=alt
-        )
+        show_table(table, most=len(table), alt=alt)

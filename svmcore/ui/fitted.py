@@ -3,6 +3,7 @@
 from itertools import combinations
 from typing import Any
 
+import numpy as np
 import streamlit as st
 
 from svmcore.data.dataset import Dataset
@@ -13,6 +14,9 @@ from svmcore.reports.verdict import clashes, refusal_text
 from svmcore.ui import state, work
 from svmcore.ui.controls import select
 from svmcore.ui.text import literal
+
+Offers = dict[str, dict[str, object]]  # each button's label, and the settings that it changes
+QUICK_ROWS = 1_000
 
 
 def dataset_or_reason() -> Dataset | str:
@@ -37,6 +41,13 @@ def dataset() -> Dataset:
             st.error(literal(found), icon=":material/error:")
         st.stop()
     return found
+
+
+def is_quick() -> bool:
+    """Whether `outcome` can be expected to return at once, without ending the page."""
+    rows = dataset_or_reason()
+    small = isinstance(rows, Dataset) and len(rows.y) <= QUICK_ROWS
+    return small and not work.was_stopped("fit", state.current().key)
 
 
 def outcome() -> Outcome:
@@ -66,17 +77,21 @@ def result() -> Result:
     """The model, or the reason there is none with its remedies, and the end of the page."""
     found = outcome()
     if isinstance(found, Refusal):
-        headline, reason = refusal_text(found)
-        st.warning(literal(reason), title=literal(headline), icon=":material/block:")
-        offer_remedies(found)
+        show_refusal(found)
         st.stop()
     return found
+
+
+def show_refusal(refusal: Refusal) -> None:
+    headline, reason = refusal_text(refusal)
+    st.warning(literal(reason), title=literal(headline), icon=":material/block:")
+    offer_remedies(refusal)
 
 
 def offer_remedies(found: Outcome) -> None:
     """Buttons for the changes that may turn a refusal, or a model with w = 0, into a boundary."""
     settings = found.settings
-    offers: dict[str, dict[str, object]] = {}
+    offers: Offers = {}
     if settings.hard:
         offers["Use a soft margin"] = {"hard": False}
     if isinstance(found, Refusal) and found.witness is None:
@@ -86,11 +101,15 @@ def offer_remedies(found: Outcome) -> None:
             offers["Use C = 1"] = {"C": 1.0}
     if settings.kernel != "rbf" and not (isinstance(found, Refusal) and clashes(found)):
         offers["Use the RBF kernel"] = {"kernel": "rbf"}
-    if isinstance(found, Result) and not settings.balanced:
+    if isinstance(found, Result) and not settings.balanced and np.ptp(np.bincount(found.dataset.y)):
         offers["Balance the classes"] = {"balanced": True}
+    show_offers("remedy", offers)
+
+
+def show_offers(key: str, offers: Offers) -> None:
     with st.container(horizontal=True):
         for place, (label, changes) in enumerate(offers.items()):
-            if st.button(label, type="secondary" if place else "primary"):
+            if st.button(label, key=f"{key} {label}", type="secondary" if place else "primary"):
                 state.change_settings(**changes)
                 st.rerun()
 

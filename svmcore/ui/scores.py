@@ -8,13 +8,6 @@ from svmcore.reports.scores import CLASS_FORMATS, Headline, class_table
 from svmcore.ui.chart import show_chart
 from svmcore.ui.text import literal, show_table
 
-ROW_HEIGHT = 33
-
-
-def table_height(rows: int, most: int = 11) -> int:
-    """The height that shows up to `most` rows whole."""
-    return ROW_HEIGHT * (min(rows, most) + 1) + 3
-
 
 def show_headlines(headlines: list[Headline]) -> None:
     with st.grid(len(headlines), min_column_width=215):
@@ -43,8 +36,6 @@ def show_classes(scores: Scores, key: str) -> None:
         show_table(
             class_table(scores),
             column_config={name: number(format=style) for name, style in CLASS_FORMATS.items()},
-            height=table_height(len(scores.classes)),
-            row_height=ROW_HEIGHT,
             alt="Each class's scores",
         )
         st.caption(

@@ -6,11 +6,9 @@ from pathlib import PurePath
 import pandas as pd
 import streamlit as st
 
-from svmcore.data.limits import MAX_MEGABYTES
-from svmcore.data.table import ReadOptions, Table
-from svmcore.data.wording import quoted
+from svmcore.data.table import Table
+from svmcore.data.wording import counted
 from svmcore.errors import MarginLabError
-from svmcore.experiment.formatting import count
 from svmcore.experiment.prediction import Prediction, predict
 from svmcore.experiment.result import Result
 from svmcore.experiment.sources import Upload, digest
@@ -18,12 +16,11 @@ from svmcore.reports.predictions import decision_meaning, scored_rows
 from svmcore.reports.scores import headlines
 from svmcore.reports.spreadsheet import beside, to_csv
 from svmcore.ui import analysis, state, work
-from svmcore.ui.controls import bound
 from svmcore.ui.downloads import download
 from svmcore.ui.explanation import show_explanation
-from svmcore.ui.scores import ROW_HEIGHT, show_classes, show_curves, show_headlines, table_height
+from svmcore.ui.inbox import Inbox, Incoming
+from svmcore.ui.scores import show_classes, show_curves, show_headlines
 from svmcore.ui.text import literal, show_table
-from svmcore.ui.uploads import HEAVY_BYTES, Incoming
 
 # Every rerun sends the table to the browser again. The CSV has all the rows and columns.
 MAX_ROWS_SHOWN = 5_000
@@ -31,27 +28,16 @@ MAX_COLUMNS_SHOWN = 40
 OPEN_NOTES = 5  # more than this start folded away
 PRECISE_ROWS = 1_000  # past this, one decimal no longer tells one more right answer from another
 
-# The uploader forgets its file on a change of page, so the session holds it under these names.
-_WAITING, _FILE, _REFUSAL, _SENT = "score waiting", "score file", "score refusal", "score uploads"
+INBOX = Inbox("score waiting")
+_FILE, _REFUSAL = "score file", "score refusal"
 
 
 def file_to_score() -> Upload | None:
     """The uploader, and the last file that could be read."""
-    key = f"score upload {st.session_state.get(_SENT, 0)}"
-
-    def queue() -> None:
-        if file := st.session_state[key]:
-            st.session_state[_WAITING] = Incoming(file.name, file.getvalue())
-            st.session_state[_SENT] = st.session_state.get(_SENT, 0) + 1
-
-    st.file_uploader(
-        "A file with the same features, in any order. With the label too, you get its accuracy.",
-        key=key,
-        on_change=queue,
-        max_upload_size=MAX_MEGABYTES,
-    )
+    label = "A file with the same features, in any order. With the label too, you get its accuracy."
+    INBOX.uploader(label, "score upload")
     with st.container():
-        _receive()
+        INBOX.receive(_read)
         if refusal := st.session_state.get(_REFUSAL):
             title, reason = map(literal, refusal)
             st.error(reason, title=title, icon=":material/error:")
@@ -92,46 +78,28 @@ def show_scored(
     show_explanation(result, prediction.features.iloc[[row - 1]], slot)
 
 
-def _receive() -> None:
-    file: Incoming | None = st.session_state.get(_WAITING)
-    if file is None:
-        return
+def _read(file: Incoming) -> None:
     st.session_state.pop(_REFUSAL, None)
-    # Reading the state while waiting lets Streamlit end a run that has been superseded.
-    with (
-        st.spinner("Reading the file"),
-        work.in_turn(len(file.content) > HEAVY_BYTES, state.current),
-    ):
-        try:
-            st.session_state[_FILE] = Upload.read(file.title, file.content, file.options)
-        except MarginLabError as error:
-            st.session_state[_REFUSAL] = f"“{file.title}” was not opened", str(error)
-    del st.session_state[_WAITING]
+    try:
+        st.session_state[_FILE] = Upload.read(file.title, file.content, file.corrections)
+    except MarginLabError as error:
+        st.session_state[_REFUSAL] = f"“{file.title}” was not opened", str(error)
 
 
 def _describe(upload: Upload) -> None:
-    def choose_sheet(sheet: int) -> None:
-        st.session_state[_WAITING] = Incoming(
-            upload.title, upload.content, ReadOptions(sheet=sheet)
-        )
-
     def remove() -> None:
         for name in (_FILE, _REFUSAL):
             st.session_state.pop(name, None)
 
     table = upload.table
     with st.container(horizontal=True, vertical_alignment="center"):
-        size = count(len(table.frame), "row")
+        size = counted(len(table.frame), "row")
         st.markdown(f":material/description: **{literal(upload.title)}**, {size}", width="content")
-        if len(table.sheets) > 1:
-            shown = {"options": range(len(table.sheets)), "format_func": table.sheets.__getitem__}
-            options = {"label_visibility": "collapsed", "width": 190, **shown}
-            bound(
-                st.selectbox, "Sheet", "score sheet", table.options.sheet, choose_sheet, **options
-            )
+        if table.format != "libsvm":
+            with st.popover("Read it differently", type="tertiary"):
+                INBOX.reading_controls("score", Incoming.again(upload), table)
         st.button("Remove", type="tertiary", icon=":material/close:", on_click=remove)
-    notes = [f"{quoted(n.column)}: {n.message}" if n.column else n.message for n in table.notes]
-    _show_notes(notes, "on reading the file")
+    _show_notes([str(note) for note in table.notes], "on reading the file")
 
 
 def _summary(prediction: Prediction, slot: str) -> None:
@@ -154,7 +122,7 @@ def _summary(prediction: Prediction, slot: str) -> None:
 
 def _show_notes(notes: Sequence[str], subject: str, expanded: bool = False) -> None:
     if notes:
-        with st.expander(f"{count(len(notes), 'note')} {subject}", expanded=expanded):
+        with st.expander(f"{counted(len(notes), 'note')} {subject}", expanded=expanded):
             st.markdown("\n".join(f"- {literal(note)}" for note in notes))
 
 
@@ -164,7 +132,9 @@ def _rows(prediction: Prediction, key: str) -> int:
     shown = scored_rows(prediction, MAX_ROWS_SHOWN, MAX_COLUMNS_SHOWN)
     text = decision_meaning(prediction.classes)
     if total > MAX_ROWS_SHOWN or columns > MAX_COLUMNS_SHOWN:
-        part = f"{count(len(shown), 'row')} and {count(min(columns, MAX_COLUMNS_SHOWN), 'column')}"
+        part = (
+            f"{counted(len(shown), 'row')} and {counted(min(columns, MAX_COLUMNS_SHOWN), 'column')}"
+        )
         text += f" The first {part} are shown; the CSV has all."
     st.caption(literal(text))
 
@@ -179,8 +149,7 @@ def _rows(prediction: Prediction, key: str) -> int:
         key=f"{key} table",
         on_select=select,
         selection_mode="single-row",
-        height=table_height(len(shown), 8),
-        row_height=ROW_HEIGHT,
+        most=8,
         alt="The predicted class of each row",
     )
     row: int = st.number_input(

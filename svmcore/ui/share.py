@@ -1,13 +1,17 @@
 """The Share panel: a link, and a saved experiment for what a link cannot hold."""
 
+from math import ceil
+
 import streamlit as st
 
+from svmcore.data.limits import MEGABYTE
 from svmcore.errors import FormatError
 from svmcore.experiment.link import MAX_LENGTH, to_link
-from svmcore.experiment.saved import to_saved
+from svmcore.experiment.saved import MAX_SAVED_BYTES, to_saved
 from svmcore.experiment.sources import Absent, Upload
 from svmcore.ui import state, work
-from svmcore.ui.uploads import HEAVY_BYTES, uploader
+from svmcore.ui.downloads import download
+from svmcore.ui.uploads import INBOX
 
 
 def share_panel() -> None:
@@ -38,18 +42,13 @@ def share_panel() -> None:
                 "settings. Send the saved experiment instead."
             )
 
-    def saved() -> bytes:
-        with work.in_turn(isinstance(source, Upload) and len(source.content) > HEAVY_BYTES):
-            return to_saved(experiment)
-
-    st.download_button(
+    download(
         "Save the experiment",
-        saved,
+        lambda: to_saved(experiment),
         "experiment.json",
-        "application/json",
-        icon=":material/download:",
-        on_click="ignore",
+        isinstance(source, Upload) and len(source.content) > work.HEAVY_BYTES,
         help="One file with the settings and all the data.",
         disabled=isinstance(source, Absent),
     )
-    uploader("Open a saved experiment", "saved", "It replaces the current one.", saved=True)
+    limit = ceil(MAX_SAVED_BYTES / MEGABYTE)
+    INBOX.uploader("Open a saved experiment", "saved", type="json", max_upload_size=limit)

@@ -1,5 +1,7 @@
 """What every page starts with. Any page may be a server's first request, so each calls this."""
 
+from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 
 import streamlit as st
@@ -28,23 +30,33 @@ _ICON, _LOGO = (
 
 def open_page(title: str) -> Experiment:
     """Draw the navigation and the sidebar, and return the experiment to show."""
+    begin_page(title)()
+    return state.current()
+
+
+def begin_page(title: str) -> Callable[[], None]:
+    """Settle the experiment, and return what draws the navigation and the sidebar, once."""
     work.prepare_process()
     st.set_page_config(f"{title} · Margin Lab", _ICON, "wide", SIDEBAR_WIDTH)
-    st.logo(_LOGO, size="large")
     state.arrive(title)
     header, notices = st.container(), st.container()
     with notices:
-        uploads.receive()
-    state.mirror()
-    with header:
-        _header()
-    with st.sidebar:
-        with st.container():
-            data_controls()
-        model_controls()
-    with notices:
-        _notices()
-    return state.current()
+        uploads.INBOX.receive(uploads.take_in)
+
+    @cache
+    def draw_frame() -> None:
+        state.mirror()
+        st.logo(_LOGO, size="large")
+        with header:
+            _header()
+        with st.sidebar:
+            with st.container():
+                data_controls()
+            model_controls()
+        with notices:
+            _notices()
+
+    return draw_frame
 
 
 def _header() -> None:

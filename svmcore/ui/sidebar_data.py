@@ -9,12 +9,12 @@ from svmcore.data.dataset import Dataset
 from svmcore.data.examples import EXAMPLES
 from svmcore.data.generators import SHAPES
 from svmcore.data.roles import Roles, guess_roles
+from svmcore.data.wording import counted
 from svmcore.experiment.experiment import Experiment, View, first_roles
-from svmcore.experiment.formatting import count
 from svmcore.experiment.sources import Drawn, Example, Generated, Upload
 from svmcore.ui import editor, fitted, state
 from svmcore.ui.controls import bound, choice, exact, select
-from svmcore.ui.uploads import uploader
+from svmcore.ui.uploads import INBOX
 
 
 def data_controls() -> None:
@@ -24,19 +24,19 @@ def data_controls() -> None:
     kinds = {kind: kind for kind in state.KINDS.values()}
     choice("**Data**", "source", kind, kinds, _switch, width="stretch", size="small")
     if kind == "Upload":
-        uploader(
+        INBOX.uploader(
             "CSV, Excel or LIBSVM file",
             "upload",
-            "One row a case, with a column for its class. It stays in the server's memory only.",
+            help="It needs a column of classes, and stays in the server's memory only.",
         )
         if isinstance(source, Upload):
-            st.text(f"{source.title}: {count(len(source.table.frame), 'row')}")
+            st.text(f"{source.title}: {counted(len(source.table.frame), 'row')}")
     elif isinstance(source, Generated):
         _generator(source)
     elif isinstance(source, Example):
         select("Dataset", "example", source.name, EXAMPLES, _open_example)
     elif isinstance(source, Drawn):
-        st.caption(f"{count(len(source.points), 'point')}. Edit them on the Margin page.")
+        st.caption(f"{counted(len(source.points), 'point')}. Edit them on the Margin page.")
     if experiment.roles and kind == state.kind_of(experiment):
         _columns(experiment.roles, list(source.table.frame.columns))
 

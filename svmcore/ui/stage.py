@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import streamlit as st
 
-from svmcore.experiment.formatting import count
+from svmcore.data.wording import counted
 from svmcore.experiment.result import Outcome, Refusal, Result
 from svmcore.experiment.sources import Drawn
 from svmcore.plots.plane import canvas_figure
@@ -101,7 +101,7 @@ def stage(found: Outcome | None, key: str, tool: int | str | None, selected: int
         _summary(found, planar)
         if found and experiment.roles and (changes := notes_on(experiment, found.dataset)):
             more = (
-                f" The Data page has {count(len(changes) - 1, 'more note')}."
+                f" The Data page has {counted(len(changes) - 1, 'more note')}."
                 if len(changes) > 1
                 else ""
             )

@@ -100,6 +100,6 @@ def _still_here(wanted: Experiment) -> Experiment:
     held = latest("Upload" if source.digest else "Draw")
     if held is not None and isinstance(held.source, Drawn):
         return Experiment(held.source, wanted.settings, None, wanted.view)
-    if held and isinstance(held.source, Upload) and held.source.digest.startswith(source.digest):
+    if held and isinstance(held.source, Upload) and source.is_(held.source.digest):
         return wanted.with_file(held.source.title, held.source.content)
     return current()

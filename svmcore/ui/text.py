@@ -10,6 +10,7 @@ from pandas.api.types import is_float_dtype
 
 from svmcore.reports.spreadsheet import disarm
 
+ROW_HEIGHT = 33
 _JOINER = "\u2060"  # invisible; it breaks up the patterns that Markdown finds after unescaping
 _MARKUP = re.compile(r"[\\`*_{}\[\]()#+!|&$^]|(?P<late>[:@<>=~-]|(?<=www)\.)|(?<=\d)\.(?= )", re.I)
 
@@ -26,8 +27,12 @@ def show_facts(facts: Mapping[str, str]) -> None:
     st.table(rows, border="horizontal", hide_header=True)
 
 
-def show_table(frame: pd.DataFrame, digits: int = 5, **options: Any) -> Any:
-    """`st.dataframe` with tidy numbers. Its own CSV export and copy get no live formulas."""
+def show_table(frame: pd.DataFrame, digits: int = 5, most: int = 11, **options: Any) -> Any:
+    """`st.dataframe` with tidy numbers, and up to `most` rows in view.
+
+    Its own CSV export and copy get no live formulas.
+    """
+    options |= {"height": ROW_HEIGHT * (min(len(frame), most) + 1) + 3, "row_height": ROW_HEIGHT}
     frame = disarm(frame, _JOINER)
     formats = {
         name: st.column_config.NumberColumn(format=f"%.{digits}g")

@@ -2,9 +2,10 @@
 
 import streamlit as st
 
+from svmcore.data.wording import counted
 from svmcore.errors import DataError
 from svmcore.experiment.answer import Marking, mark, read_answer
-from svmcore.experiment.formatting import count, number
+from svmcore.experiment.formatting import number
 from svmcore.experiment.result import Outcome
 from svmcore.experiment.rounds import PairProblem
 from svmcore.reports.derivation.notation import MAX_COORDINATES
@@ -28,7 +29,7 @@ def _ask(problem: PairProblem) -> None:
     how = "Name each row whose α is not 0, with its value."
     shape = f"{rows[0]}: …, {rows[-1]}: …"
     if len(rows) <= MAX_LISTED:
-        how = f"Give α for each of the {count(len(rows), 'row')}, in order."
+        how = f"Give α for each of the {counted(len(rows), 'row')}, in order."
         shape = ", ".join("…" * len(rows))
     st.markdown(
         f"{how} Fractions such as 1/3 are fine, and so are decimals rounded to two digits or more."
@@ -65,7 +66,7 @@ def _ask(problem: PairProblem) -> None:
 def _report(marking: Marking, problem: PairProblem) -> None:
     failures = sum(not condition.holds for condition in marking.conditions)
     if not marking.optimal:
-        verdict = f"Not optimal: it breaks {count(failures, 'condition')}."
+        verdict = f"Not optimal: it breaks {counted(failures, 'condition')}."
         st.warning(verdict, icon=":material/cancel:")
     elif marking.differs and problem.solution.alpha_is_unique is not True:
         verdict = "Correct. It differs from the solver's α, and is just as optimal."

@@ -27,6 +27,7 @@ from svmcore.reports.derivation.latex import to_latex
 from svmcore.reports.derivation.worked import shown_rows
 from svmcore.ui import state, work
 from svmcore.ui.chart import show_chart
+from svmcore.ui.downloads import download
 from svmcore.ui.text import literal
 
 PLOT_HEIGHT = 400
@@ -48,15 +49,9 @@ def show_derivation(found: Outcome, problem: PairProblem) -> None:
     title = state.current().source.title
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption("From the widest margin to its proof in seven steps, with the model's numbers.")
-        st.download_button(
-            "Answer key (LaTeX)",
-            lambda: to_latex(sections, title),
-            "answer-key.tex",
-            "application/x-tex",
-            help="This text as a file that pdflatex compiles.",
-            icon=":material/download:",
-            on_click="ignore",
-            size="small",
+        help = "This text as a file that pdflatex compiles."
+        download(
+            "Answer key (LaTeX)", lambda: to_latex(sections, title), "answer-key.tex", help=help
         )
     opening, *steps = sections
     with _section(opening):

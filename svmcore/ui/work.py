@@ -24,8 +24,13 @@ CACHE_BYTES = 48 * 2**20
 CACHE_SECONDS = 600
 QUIET_SECONDS = 0.4  # work that ends sooner shows no progress bar
 REPORT_SECONDS = 0.15  # much faster updates keep Streamlit from noticing a superseded run
+HEAVY_BYTES = 2 * 2**20
 HEAVY_ROWS = 5_000
 HEAVY_CELLS = 500_000
+_ADVICE = (
+    "Fewer rows or features, standardising and a soft margin all make it quicker. So do a smaller "
+    "C and γ, where you set them."
+)
 
 _cache: TTLCache[Hashable, Any] = TTLCache(
     CACHE_BYTES, CACHE_SECONDS, getsizeof=lambda value: value.nbytes
@@ -77,17 +82,23 @@ def compute(
     share. Heavy jobs run one at a time.
     """
     area = st.empty()
-    if recall(f"{slot} stopped", key) is None:
+    if not was_stopped(slot, key):
         try:
             return remember(slot, key, lambda: _shared(slot, key, job, label, heavy, area))
         except _OutOfTimeError:
-            advice = "Standardising, a smaller C or γ, a soft margin or fewer rows make it quicker."
-            _stop(slot, key, f"{label} was stopped after {MAX_SECONDS} seconds. {advice}")
+            _stop(slot, key, f"{label} was stopped after {MAX_SECONDS} seconds. {_ADVICE}")
+            st.rerun()
     with area.container():
         st.warning(recall(f"{slot} stopped", key), icon=":material/timer_off:")
         again = f"slot {slot} stopped"
-        st.button("Try again", key=f"{slot} again", on_click=st.session_state.pop, args=(again,))
+        st.button(
+            "Try again", key=f"{slot} again", on_click=st.session_state.pop, args=(again, None)
+        )
     return None
+
+
+def was_stopped(slot: str, key: Hashable) -> bool:
+    return recall(f"{slot} stopped", key) is not None
 
 
 def solver_progress(report: Report) -> Progress:

@@ -15,7 +15,7 @@ TABS = {
 
 
 def visit(app, page, tab):
-    app.switch_page(f"pages/{page}.py").session_state[page] = tab
+    run(app.switch_page(f"pages/{page}.py")).session_state[page] = tab
     return run(app)
 
 

@@ -100,7 +100,9 @@ def test_identical_rows_are_named_and_no_kernel_is_offered():
 
 
 def test_a_zero_w_is_explained():
-    app = start(Experiment(GALLERY["haykin"].source).with_settings(hard=False))
+    xor = GALLERY["haykin"].source
+    lopsided = Drawn((*xor.points, (0.0, 0.0)), (*xor.labels, 0))
+    app = start(Experiment(lopsided).with_settings(hard=False))
     assert "w = 0, so there is no boundary" in text(app)
     assert {"Use the RBF kernel", "Balance the classes"} <= {button.label for button in app.button}
 

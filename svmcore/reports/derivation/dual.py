@@ -4,7 +4,7 @@ from itertools import combinations_with_replacement
 
 import numpy as np
 
-from svmcore.experiment.formatting import count
+from svmcore.data.wording import counted
 from svmcore.kernels import Ints
 from svmcore.reports.derivation.document import Block, Formula, Section, Table, formula, text
 from svmcore.reports.derivation.notation import equals, given, listed, signed_sum, sub, tex
@@ -117,7 +117,7 @@ def _solution(worked: Worked) -> list[Block]:
     unlisted = worked.support - int(np.count_nonzero(worked.alpha))
     remarks = [f"Each class carries a total of ${tex(worked.optimum.alpha_sum / 2)}$."]
     if unlisted:
-        remarks.append(f"The list leaves out {count(unlisted, 'support vector')}.")
+        remarks.append(f"The list leaves out {counted(unlisted, 'support vector')}.")
     elif not worked.in_full:
         remarks.append(r"Every other $\alpha$ is 0.")
     if worked.optimum.pair.solution.alpha_is_unique is False:

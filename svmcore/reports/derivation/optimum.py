@@ -1,6 +1,6 @@
 """Steps 6 and 7, and the certificate: what the optimal α says about each row."""
 
-from svmcore.experiment.formatting import count
+from svmcore.data.wording import counted
 from svmcore.experiment.result import ROLES
 from svmcore.reports.derivation.document import Block, Section, Table, formula, text
 from svmcore.reports.derivation.model import recovered
@@ -110,9 +110,9 @@ def _bound(worked: Worked) -> list[Block]:
     }
     return [
         text(
-            rf"There are {count(len(solution.y), 'row')}: {len(solution.y) - worked.support:,} "
+            rf"There are {counted(len(solution.y), 'row')}: {len(solution.y) - worked.support:,} "
             rf"with $\alpha_i = 0$, {worked.support - bounded:,} in between and {bounded:,} at "
-            f"the bound, with {count(violators, 'violator')}."
+            f"the bound, with {counted(violators, 'violator')}."
         ),
         Table("Slackness of the bound, row by row", worked.id_column | columns),
     ]

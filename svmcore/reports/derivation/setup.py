@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from svmcore.experiment.formatting import count
+from svmcore.data.wording import counted
 from svmcore.kernels import RBF, Polynomial
 from svmcore.reports.derivation.document import Block, Name, Run, Section, Table, formula, text
 from svmcore.reports.derivation.notation import MAX_COORDINATES, given
@@ -53,7 +53,7 @@ def _data(worked: Worked) -> list[Block]:
     outcome, y = worked.outcome, worked.problem.y
     classes, columns = outcome.dataset.classes, outcome.columns
     negative, positive = (classes[code] for code in worked.problem.codes)
-    runs: list[Run] = [f"There are {count(len(y), 'row')}: {(y > 0).sum():,} "]
+    runs: list[Run] = [f"There are {counted(len(y), 'row')}: {(y > 0).sum():,} "]
     if (negative, positive) == ("−1", "+1"):
         runs.append(f"with $y = +1$ and {(y < 0).sum():,} with $y = -1$. ")
     else:

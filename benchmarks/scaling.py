@@ -1,0 +1,75 @@
+"""How reading, each page and each download grow with the number of rows."""
+
+import asyncio
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from benchmarks.client import Client
+from benchmarks.crowd import large_file
+from benchmarks.harness import Row, best_time, run
+from benchmarks.servers import uploading_server
+from svmcore.experiment.experiment import Experiment
+from svmcore.experiment.prediction import predict
+from svmcore.experiment.result import Result, fit
+from svmcore.experiment.rounds import PairProblem
+from svmcore.experiment.saved import to_saved
+from svmcore.reports.alphas import alpha_table
+from svmcore.reports.derivation import derive
+from svmcore.reports.derivation.latex import to_latex
+from svmcore.reports.document import Findings, to_report
+from svmcore.reports.predictions import scored_rows
+from svmcore.reports.script import to_script
+from svmcore.reports.spreadsheet import to_csv
+
+SIZES = (300, 20_000, 200_000)
+PAGES = ("data", "theory", "evaluate", "predict")
+SLACK = 1.5  # how far past proportional growth still counts as timing noise
+
+
+async def page_times(url: str, content: bytes) -> dict[str, float]:
+    """The server's time for each page's first showing, and for the Margin page once more."""
+    async with Client(url) as client:
+        times = {"Upload to solved Margin page": await client.upload("rows.csv", content)}
+        for page in (*PAGES, ""):
+            client.page = page
+            times[f"{page.capitalize() or 'Back to the Margin'} page"] = await client.rerun()
+        assert not client.errors, client.errors
+    return times
+
+
+def library_times(content: bytes) -> dict[str, float]:
+    began = time.perf_counter()
+    experiment = Experiment().with_file("rows.csv", content)
+    times = {"Reading the file": time.perf_counter() - began}
+    result, table = fit(experiment.dataset(), experiment.settings), experiment.source.table
+    assert isinstance(result, Result)
+    downloads: dict[str, Callable[[], object]] = {
+        "α table as CSV": lambda: to_csv(alpha_table(result, result.pair(0))),
+        "Scored rows as CSV": lambda: to_csv(scored_rows(predict(result, table, table))),
+        "HTML report": lambda: to_report(experiment, result, Findings(None, None, None, False)),
+        "Python script": lambda: to_script(experiment, False),
+        "Answer key": lambda: to_latex(derive(result, PairProblem.of(result, 0)), "rows.csv"),
+        "Saved experiment": lambda: to_saved(experiment),
+    }
+    return times | {name: best_time(make, repeats=2) for name, make in downloads.items()}
+
+
+def measure(data: Path | None) -> Iterator[Row]:
+    lines = large_file(0).splitlines(keepends=True)
+    files = [b"".join(lines[: size + 1]) for size in SIZES]
+    with uploading_server() as app:
+        asyncio.run(page_times(app.url, b"".join(lines[:100])))  # pays for the imports
+        times = [library_times(file) | asyncio.run(page_times(app.url, file)) for file in files]
+    for name in times[0]:
+        small, middle, large = (column[name] for column in times)
+        yield Row(
+            f"{name}, at {' / '.join(f'{size:,}' for size in SIZES)} rows",
+            "grows no faster than the rows",
+            f"{small:.2f} / {middle:.2f} / {large:.2f} s",
+            large <= SLACK * middle * SIZES[2] / SIZES[1],
+        )
+
+
+if __name__ == "__main__":
+    run(measure)
