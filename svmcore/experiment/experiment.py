@@ -20,6 +20,7 @@ from svmcore.experiment.sources import (
     Upload,
     digest,
 )
+from svmcore.experiment.spill import Content
 
 PLOTS = ("data", "margin", "landscape", "surface")
 
@@ -79,7 +80,7 @@ class Experiment:
     def with_view(self, **changes: Any) -> "Experiment":
         return replace(self, view=replace(self.view, **changes))
 
-    def with_file(self, title: str, content: bytes) -> "Experiment":
+    def with_file(self, title: str, content: Content) -> "Experiment":
         """The experiment after an upload. Settings that were waiting for a file apply to it."""
         wanted = self.source
         if not isinstance(wanted, Absent):

@@ -19,6 +19,7 @@ from svmcore.experiment.experiment import Experiment, View, positions_of, roles_
 from svmcore.experiment.gallery import GALLERY
 from svmcore.experiment.settings import Settings
 from svmcore.experiment.sources import Absent, Drawn, Example, Generated, Positions, Upload
+from svmcore.experiment.spill import Content
 
 VERSION = 1
 MAX_DRAWING_BYTES = 200_000  # ample for the most points at full precision, and their names
@@ -205,7 +206,7 @@ def _expand(runs: str) -> tuple[int, ...]:
     return positions
 
 
-def _pack(content: bytes) -> str:
+def _pack(content: Content) -> str:
     # Past a link's size, time matters more than the last tenth of the bytes.
     level = 9 if len(content) < MAX_DRAWING_BYTES else 1
     return base64.urlsafe_b64encode(zlib.compress(content, level)).decode().rstrip("=")

@@ -11,6 +11,7 @@ from svmcore.data.preprocess import Preprocessor
 from svmcore.errors import FitError, NotSeparableError
 from svmcore.estimator import SVC, train
 from svmcore.experiment.settings import Settings
+from svmcore.experiment.spill import page_out, spill
 from svmcore.kernels import Floats, Ints
 from svmcore.solver import Progress, Solution
 
@@ -151,7 +152,9 @@ Outcome = Result | Refusal
 
 def fit(dataset: Dataset, settings: Settings, progress: Progress | None = None) -> Outcome:
     preprocessor = Preprocessor(settings.standardise)
-    X = preprocessor.fit_transform(dataset.features)
+    (X,) = spill([preprocessor.fit_transform(dataset.features)])
+    if not X.flags.writeable:
+        page_out()  # the table has been read, and the solver needs the room
     try:
         model = train(settings.estimator(), X, dataset.y, progress=progress)
     except FitError as error:

@@ -16,6 +16,7 @@ from svmcore.data.reading import read_table
 from svmcore.data.table import ReadOptions, Table
 from svmcore.errors import DataError
 from svmcore.experiment.settings import check_ranges
+from svmcore.experiment.spill import Content, spill_content, spill_frame
 from svmcore.kernels import Floats, Ints
 
 MAX_POINTS = 300  # as many as still fit in a link, and refit while one is dragged
@@ -123,16 +124,17 @@ class Upload:
     digest: str
     options: ReadOptions  # reading with these gives the same table again
     corrections: ReadOptions = field(repr=False, compare=False)  # those that were not guessed
-    content: bytes = field(repr=False, compare=False)
+    content: Content = field(repr=False, compare=False)
     table: Table = field(repr=False, compare=False)
 
     @classmethod
-    def read(cls, title: str, content: bytes, corrections: ReadOptions | None = None) -> "Upload":
+    def read(cls, title: str, content: Content, corrections: ReadOptions | None = None) -> "Upload":
         corrections = corrections or ReadOptions()
         table = read_table(io.BytesIO(content), corrections)
         # A guessed decimal mark may differ from column to column, which a given one would forbid.
         options = replace(table.options, decimal=corrections.decimal)
-        return cls(title, digest(content), options, corrections, content, table)
+        table = replace(table, frame=spill_frame(table.frame))
+        return cls(title, digest(content), options, corrections, spill_content(content), table)
 
 
 @dataclass(frozen=True)
@@ -178,7 +180,7 @@ class Absent:
 Source = Generated | Drawn | Example | Upload | Absent
 
 
-def digest(content: bytes) -> str:
+def digest(content: Content) -> str:
     return hashlib.sha256(content).hexdigest()
 
 

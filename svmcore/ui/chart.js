@@ -162,7 +162,9 @@ export default function ({ data, parentElement, setStateValue }) {
         if (plot.ticket === ticket && plot.isConnected) return draw(Plotly, plot, data);
       });
     };
-    plot.redraw();
+    // In a drag the next request leaves first, so that the server works while the browser draws.
+    if (data.edit) setTimeout(() => setTimeout(() => plot.redraw()));
+    else plot.redraw();
     plot.watcher ??= new ResizeObserver(() => {
       if (plot.clientWidth && plot.clientWidth !== plot._fullLayout?.width) plot.redraw();
     });

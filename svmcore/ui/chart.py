@@ -21,13 +21,14 @@ _COMPONENT = st.components.v2.component(
     """,
     css="""
     .margin-lab { position: relative; overflow: hidden; }
+    .margin-lab .plot { will-change: transform; }  /* repaints apart from the page */
     .margin-lab .editing { touch-action: none; }
     .margin-lab .editing .nsewdrag { cursor: crosshair !important; }
     .margin-lab .editing[data-over="true"] .nsewdrag { cursor: grab !important; }
     .margin-lab .dot {
         display: none; position: absolute; left: -11px; top: -11px; width: 22px; height: 22px;
         border-radius: 50%; background: var(--st-primary-color); opacity: 0.45;
-        pointer-events: none;
+        pointer-events: none; will-change: translate;
     }
     """,
     js=Path(__file__).with_suffix(".js").read_text(encoding="utf-8"),

@@ -5,11 +5,15 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import streamlit as st
+from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from svmcore.data.limits import MAX_MEGABYTES
 from svmcore.data.reading import DECIMALS, ENCODINGS, SEPARATORS
 from svmcore.data.table import ReadOptions, Table
 from svmcore.experiment.sources import Upload
+from svmcore.experiment.spill import Content, spill_content
 from svmcore.ui import state, work
 from svmcore.ui.controls import Titles, select
 
@@ -17,7 +21,7 @@ from svmcore.ui.controls import Titles, select
 @dataclass(frozen=True)
 class Incoming:
     title: str
-    content: bytes
+    content: Content
     corrections: ReadOptions | None = None  # None for a new file
 
     @classmethod
@@ -32,13 +36,15 @@ class Inbox:
     name: str
 
     def uploader(self, label: str, key: str, **options: Any) -> None:
-        # A fresh key empties the widget, which frees its copy and lets a file be sent again.
+        # A fresh key empties the widget, which lets a file be sent again.
         sent = st.session_state.get(f"{key} count", 0)
 
         def take() -> None:
-            if file := st.session_state[f"{key} {sent}"]:
-                st.session_state[self.name] = Incoming(file.name, file.getvalue())
+            file = st.session_state[f"{key} {sent}"]
+            if isinstance(file, UploadedFile) and not file.closed:
+                st.session_state[self.name] = Incoming(file.name, spill_content(file.getvalue()))
                 st.session_state[f"{key} count"] = sent + 1
+                _forget(file)
 
         options.setdefault("max_upload_size", MAX_MEGABYTES)
         st.file_uploader(label, key=f"{key} {sent}", on_change=take, **options)
@@ -79,3 +85,11 @@ class Inbox:
                 offer("Decimal mark", "decimal", DECIMALS)
             if form != "libsvm":
                 offer("First row", "header", {True: "Column names", False: "Data"})
+
+
+def _forget(file: UploadedFile) -> None:
+    """Streamlit would keep every file that a visitor has ever sent until the visitor leaves."""
+    context = get_script_run_ctx()
+    if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
+        context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
+    file.close()

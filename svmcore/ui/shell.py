@@ -9,7 +9,7 @@ import streamlit as st
 from svmcore.experiment.experiment import Experiment
 from svmcore.experiment.gallery import GALLERY, open_lesson
 from svmcore.experiment.sources import Drawn
-from svmcore.ui import state, uploads, work
+from svmcore.ui import process, state, uploads
 from svmcore.ui.share import share_panel
 from svmcore.ui.sidebar_data import data_controls
 from svmcore.ui.sidebar_model import model_controls
@@ -36,7 +36,7 @@ def open_page(title: str) -> Experiment:
 
 def begin_page(title: str) -> Callable[[], None]:
     """Settle the experiment, and return what draws the navigation and the sidebar, once."""
-    work.prepare_process()
+    process.prepare()
     st.set_page_config(f"{title} · Margin Lab", _ICON, "wide", SIDEBAR_WIDTH)
     state.arrive(title)
     header, notices = st.container(), st.container()

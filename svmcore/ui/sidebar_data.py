@@ -27,7 +27,7 @@ def data_controls() -> None:
         INBOX.uploader(
             "CSV, Excel or LIBSVM file",
             "upload",
-            help="It needs a column of classes, and stays in the server's memory only.",
+            help="It needs a column of classes. The server keeps it only while you are here.",
         )
         if isinstance(source, Upload):
             st.text(f"{source.title}: {counted(len(source.table.frame), 'row')}")

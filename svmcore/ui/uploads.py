@@ -64,7 +64,7 @@ def _is_saved(file: Incoming) -> bool:
 
 def _opened(file: Incoming, before: Experiment) -> Experiment:
     if _is_saved(file):
-        return from_saved(file.content)
+        return from_saved(bytes(file.content))
     if file.corrections is None:
         return before.with_file(file.title, file.content)
     upload = Upload.read(file.title, file.content, file.corrections)

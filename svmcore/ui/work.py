@@ -1,20 +1,18 @@
 """Doing work once, in turn, with progress, and no longer than anyone wants it."""
 
-import gc
 import threading
 import time
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
-from functools import cache
 from typing import Any, TypeVar
 
 import streamlit as st
 from cachetools import TTLCache
-from threadpoolctl import threadpool_limits
 
 from svmcore.data.limits import MAX_SECONDS
 from svmcore.experiment.formatting import number
 from svmcore.solver import Progress
+from svmcore.ui.process import release_memory
 
 T = TypeVar("T")
 Report = Callable[[str, float | None], None]
@@ -41,16 +39,6 @@ _heavy_lock = threading.Lock()
 
 class _OutOfTimeError(Exception):
     pass
-
-
-@cache
-def prepare_process() -> None:
-    """Tune the server for many visitors, once its imports are done."""
-    # Visitors run in parallel already, and BLAS threads on top of them only fight.
-    threadpool_limits(1, user_api="blas")
-    # Streamlit collects garbage after every run; frozen, the libraries' objects are not rescanned.
-    gc.collect()
-    gc.freeze()
 
 
 def is_heavy(rows: int, columns: int) -> bool:
@@ -114,8 +102,10 @@ def in_turn(heavy: bool, waiting: Callable[[], object] = lambda: None) -> Iterat
     while not _heavy_lock.acquire(timeout=REPORT_SECONDS):
         waiting()
     try:
+        release_memory()
         yield
     finally:
+        release_memory()
         _heavy_lock.release()
 
 
