@@ -1,7 +1,7 @@
 """The free variables' KKT system by conjugate gradients, for when no dense factor would fit."""
 
 import numpy as np
-from scipy.linalg import cho_factor, cho_solve
+from scipy.linalg import lu_factor, lu_solve
 
 from svmcore.kernels import Floats
 from svmcore.solver.gram import Array
@@ -11,8 +11,8 @@ from svmcore.solver.panels import Panels
 GROUP, RANK = 64, 256
 
 # A step ends once its residual has shrunk this much. The next step starts from there.
-REDUCTION = 0.01
-MOST_ITERATIONS = 60
+REDUCTION = 0.03
+MOST_ITERATIONS = 40
 
 
 class Conjugate:
@@ -20,12 +20,14 @@ class Conjugate:
 
     def __init__(self, K: Panels, ridge: Floats) -> None:
         self.K, self.ridge = K, ridge
-        self._is_free = np.zeros(len(K), dtype=bool)
+        self._groups, self._features, self._rests = K.structure(GROUP, RANK)
+        self._used = np.zeros(self._groups.shape, dtype=bool)
+        self._inverses, self._weighted = np.zeros_like(self._rests), np.zeros_like(self._features)
+        self._core = np.eye(self._features.shape[2])
 
     def step(self, is_free: Array, g: Floats, total: float) -> tuple[Floats, float]:
         """d, which is zero off the free set, and b."""
-        if (is_free != self._is_free).any():
-            self._prepare(is_free)
+        self._prepare(is_free)
         even = self._even
         d = total * even
         residual = g - self._apply(d) if abs(total) > 1e-9 else g.copy()
@@ -54,27 +56,27 @@ class Conjugate:
 
     def _prepare(self, is_free: Array) -> None:
         """Invert blockdiag(K − ΦΦᵀ + ridge) + ΦΦᵀ on the free rows, by Woodbury's identity."""
-        self._is_free = is_free.copy()
-        groups, features, rests = self.K.structure(GROUP, RANK)
-        used = self._used = (groups >= 0) & is_free[groups]
-        blocks = rests * (used[:, :, None] & used[:, None, :])
+        used = (self._groups >= 0) & is_free[self._groups]
+        changed = (used != self._used).any(axis=1).nonzero()[0]
+        self._used, used, groups = used, used[changed], self._groups[changed]
+        blocks = self._rests[changed] * (used[:, :, None] & used[:, None, :])
         within = np.arange(GROUP)
         floor = 1e-6 * self.K.diagonal()[groups]  # the panels' own rounding
         blocks[:, within, within] += np.where(used, self.ridge[groups] + floor, 1.0)
-        self._groups, self._inverses = groups, np.linalg.inv(blocks)
-        features = features * used[:, :, None]
-        rank = features.shape[2]
-        self._weighted = (self._inverses @ features).reshape(-1, rank)
-        self._core = cho_factor(np.eye(rank) + features.reshape(-1, rank).T @ self._weighted)
+        self._inverses[changed] = np.linalg.inv(blocks)
+        features = self._features[changed]
+        weighted = self._inverses[changed] @ (features * used[:, :, None])
+        self._core += np.tensordot(features, weighted - self._weighted[changed], ([0, 1], [0, 1]))
+        self._weighted[changed] = weighted
+        self._core_factor = lu_factor(self._core, check_finite=False)
         even = self._precondition(is_free.astype(np.float64))
         self._even = even / even.sum()
 
     def _precondition(self, residual: Floats) -> Floats:
         grouped = residual[self._groups] * self._used
         z = (self._inverses @ grouped[:, :, None]).ravel()
-        z -= self._weighted @ cho_solve(
-            self._core, grouped.ravel() @ self._weighted, check_finite=False
-        )
+        weighted = self._weighted.reshape(len(z), -1)
+        z -= weighted @ lu_solve(self._core_factor, grouped.ravel() @ weighted, check_finite=False)
         out = np.zeros(len(residual))
         out[self._groups[self._used]] = z[self._used.ravel()]
         return out

@@ -87,6 +87,7 @@ class Newton:
 
     def _rebase(self, is_free: Array) -> None:
         self._in_base, self._base = is_free.copy(), is_free.nonzero()[0]
+        self._factor = np.empty(0)  # two large factors need not be held at once
         self._factor, self.ridge = cholesky(self.K, self._base, self.ridge)
         self._ones = dtrsv(self._factor, np.ones(len(self._base)), lower=1)
         self._borders = {}

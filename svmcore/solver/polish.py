@@ -40,7 +40,7 @@ def polish(block: Block, goal: float, tick: Tick) -> Block:
     if isinstance(K, Panels):
         goal = max(goal, violation * PANEL_DIGITS)
     system: Newton | Conjugate | None = None
-    for _ in range(MOST_PASSES):
+    for _ in range(MOST_PASSES // 2 if isinstance(K, Panels) else MOST_PASSES):
         # The ridge keeps the step short along directions in which K is flat, as it is for
         # near-duplicate rows and low-rank kernels. It vanishes with the violation.
         if system is None:

@@ -8,7 +8,7 @@ from scipy.linalg.lapack import dposv
 from svmcore.kernels import Floats, Ints
 from svmcore.solver.threads import Tick
 
-MOST_STEPS = 25
+MOST_STEPS = 50
 CHUNK = 2048  # rows copied at a time
 
 

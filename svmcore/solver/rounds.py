@@ -28,8 +28,12 @@ OSQP_ROWS = 64
 # The rows that the first round admits, and OSQP's part of a large working set.
 FEW_ROWS = 32
 
-# A working set is worth float32 from this size, and outgrows a dense factor at this many free rows.
-ROUGH_ROWS, MOST_FREE = 100, 2600
+# A working set is worth float32 from this size.
+ROUGH_ROWS = 100
+
+# Past this many free rows a dense factor takes too much memory, and conjugate gradients take over.
+# They do so sooner where K is so well conditioned that ADMM cuts the violation to this share.
+MOST_FREE, MANY_FREE, EASY = 3400, 1400, 0.003
 
 # Σ αᵢK(xᵢ, xᵢ) is about (the data's radius / the margin)². Past this, there may be no margin.
 RUNAWAY = 1e8
@@ -55,6 +59,7 @@ class Rounds:
         self.admit = FEW_ROWS  # how many rows the next working set takes beside the free ones
         self.changes = 0  # how many rows left or reached a bound in the last round
         self.stiffness = 1.0  # a factor on ADMM's ρ
+        self.most_free = MOST_FREE
         self.idle = 0
         self.least_violation = math.inf
 
@@ -76,7 +81,7 @@ class Rounds:
                 patience if iterate is self.exact else 2
             )
             if iterate is not self.exact:
-                if finished or self._settled(state) or len(state.free) > MOST_FREE:
+                if finished or self._settled(state) or len(state.free) > self.most_free:
                     self._leave_float32()
                     continue
             elif started and (finished or self.exact.least_floor() > HOPELESS):
@@ -104,9 +109,9 @@ class Rounds:
             rows, covers = np.arange(n), True
         else:
             rows, covers = state.working_set(
-                max(self.admit, free if free > MOST_FREE else min(int(free * 0.5), 600))
+                max(self.admit, free if free > self.most_free else min(int(free * 0.5), 600))
             )
-        factored = free <= MOST_FREE
+        factored = free <= self.most_free
         if self.may_be_rough and factored and len(rows) > ROUGH_ROWS and not settled:
             self.iterate, self.may_be_rough = Rough(self.exact), False
         iterate, exact = self.iterate, self.iterate is self.exact
@@ -123,6 +128,8 @@ class Rounds:
         if len(rows) > OSQP_ROWS and factored and not settled:
             moved = block.moved(admm_step(block, self.stiffness))
             helped = self._adapt(block, moved)
+            if len(rows) > MANY_FREE and not covers and moved.violation() < EASY * state.violation:
+                self.most_free = min(MANY_FREE, self.most_free)
             block = keep("admm", block, moved)
         if exact and (covers or not helped):
             aim = goal if covers else max(goal, state.violation * 0.05)
@@ -152,6 +159,9 @@ class Rounds:
 
         # Near the floor, gains are made of rounding, and only a smaller violation counts.
         gained = last.gain > 0 and state.violation > 10 * self.iterate.worst_floor()
+        if len(state.free) > self.most_free:
+            # Conjugate gradients can creep for hours where K is nearly singular.
+            gained = gained and self.changes > len(state.free) / 100
         closer = state.violation < self.least_violation / 2
         self.least_violation = min(self.least_violation, state.violation)
         self.idle = 0 if gained or closer else self.idle + 1

@@ -31,10 +31,10 @@ USEFUL_SHARE = 0.15
 # A step costs rank² a row, and Φ is held in memory.
 MOST_FEATURES, MOST_VALUES = 400, 12_000_000
 
-FIRST_BAND, NARROWING, MOST_LEVELS = 2.0, 0.25, 12
+FIRST_BAND, NARROWING, MOST_LEVELS = 2.0, 0.3, 20
 
 # μ is also kept above this share of K(x, x), so that a huge or infinite C is reached by degrees.
-FIRST_SOFTNESS, HARDENING = 0.03, 0.1
+FIRST_SOFTNESS, HARDENING = 0.003, 0.1
 
 # The share of K(x, x) that covers the rounding in ΦΦᵀ, given the tolerance of its landmarks.
 FEATURE_ROUNDING = 1e-8
@@ -58,14 +58,14 @@ def sketch(iterate: Exact) -> bool:
     v, beta = np.zeros(rank + 1), np.zeros(n)
     lengths = np.sqrt(problem.diagonal + problem.diagonal.sum() / n) + 1e-100
     band, softness = FIRST_BAND, FIRST_SOFTNESS * float(lengths.mean()) ** 2
-    trust = 1.0
+    trust, width = 1.0, math.inf
     crowd = 4 * rank + 200  # far more rows in the band than the optimum can leave free
     for level in range(MOST_LEVELS):
         mu = np.maximum(band / C, softness)
         smoothed = Smoothed(
             features, problem.y + mu * beta, 1 / (mu + trust * rest), problem.lo, problem.hi, 0 * v
         )
-        v = _minimise(smoothed, v, level, 0.1, lengths, tick)
+        v = _minimise(smoothed, v, level if width < 0.6 or not level else 1, 0.1, lengths, tick)
         z, before = smoothed.unclipped(v), beta
         beta = smoothed.clip(z)
         free = np.count_nonzero(beta == z)
@@ -74,7 +74,8 @@ def sketch(iterate: Exact) -> bool:
         calm = free <= FEW_ROWS or (settling <= 0.3 * free and free <= crowd)
         if (width < 1e-4 and (free <= crowd or trust < 0.01)) or (calm and width < 0.1):
             break
-        band, softness = band * NARROWING, softness * HARDENING
+        factor = HARDENING if width > 1.5 and level else NARROWING
+        band, softness = band * factor, softness * factor
         if level and free > crowd:
             trust *= 0.3  # D widens the band too
     v = _minimise(smoothed, v, MOST_LEVELS, 0.0, lengths, tick)  # only there does β reproduce w
@@ -107,8 +108,11 @@ def _minimise(
         near[distance.argpartition(count)[:count]] = True
     while 0 < np.count_nonzero(near) < n / 2:
         held = smoothed.sums(np.where(near, 0.0, beta))
-        v = smoothed.on(near.nonzero()[0], 1.0, held).minimise(v, share, tick)
-        missed = (smoothed.clip(smoothed.unclipped(v)) != beta) & ~near
+        trial = smoothed.on(near.nonzero()[0], 1.0, held).minimise(v, share, tick)
+        missed = (smoothed.clip(smoothed.unclipped(trial)) != beta) & ~near
+        if np.count_nonzero(missed) > 0.05 * np.count_nonzero(near):
+            break  # the rows held still were needed to keep it in check
+        v = trial
         if np.count_nonzero(missed) <= share * rank:
             return v
         near |= missed
