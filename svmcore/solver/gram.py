@@ -33,8 +33,9 @@ TASK_VALUES = 1 << 17
 CANCELLATION = 2e3
 AMPLIFIED = 1e6  # the same limit once multiplied by α, which comes to about 1e-10 in f
 
-# exp is several times slower where it underflows, and e⁻⁸⁰ is already nothing beside K(x, x) = 1.
-LEAST_EXPONENT = -80.0
+# e⁻⁴⁰ is lost beside K(x, x) = 1, so under a large γ most values need no exp at all. That is worth
+# looking for once exponents can fall this far, which is also where exp underflows and slows down.
+LEAST_EXPONENT, WIDE = -40.0, 700.0
 
 
 def idle() -> None:
@@ -122,15 +123,24 @@ def filler(kernel: Kernel, A: Array, B: Array, weight: float = 1.0) -> tuple[Fil
     right[-2], right[-1] = 1.0, B[:, -2]
     a, b = -float(A[:, -2].min()), -float(right[-1].min())  # the largest γ‖x‖² on each side
     cancels = min(a, b) > max(min(CANCELLATION, AMPLIFIED / (weight or 1.0)), 2.0)
-    underflows = (math.sqrt(a) + math.sqrt(b)) ** 2 > 700
+    spread = (math.sqrt(a) + math.sqrt(b)) ** 2  # no exponent is below minus this
+    cutoff = LEAST_EXPONENT - 4 * len(right) * float(np.finfo(A.dtype).eps) * spread
 
     def fill(rows: Array, columns: Array, out: Array) -> None:
+        np.matmul(rows, columns, out)
+        if spread > WIDE and np.count_nonzero(near := out > cutoff) < out.size / 6:
+            places = np.flatnonzero(near)
+            exponents = out.take(places)
+            if cancels:
+                i, j = np.divmod(places, out.shape[1])
+                exponents = np.square(rows[i, :-2] - columns[:-2, j].T).sum(axis=1) / -2
+            out.fill(0.0)
+            out.put(places, np.exp(exponents))
+            return
         if cancels:
             np.multiply(cdist(rows[:, :-2], columns[:-2].T, "sqeuclidean"), -0.5, out=out)
-        else:
-            np.matmul(rows, columns, out)
-        if underflows:
-            np.maximum(out, LEAST_EXPONENT, out=out)
+        if spread > WIDE:
+            np.maximum(out, 2 * LEAST_EXPONENT, out=out)
         np.exp(out, out)
 
     return fill, right
