@@ -12,7 +12,7 @@ from svmcore.ui import fitted, shell, uploads, work
 from svmcore.ui.inbox import Incoming
 from svmcore.ui.text import literal, show_table
 
-MAX_NOTES_SHOWN = 6
+MAX_NOTES_SHOWN = 25
 
 experiment = shell.open_page("Data")
 source = experiment.source
@@ -37,7 +37,9 @@ if shown.size < table.frame.size:
 
 st.subheader("What was skipped or converted", anchor=False)
 if notes := notes_on(experiment, dataset if isinstance(dataset, Dataset) else None):
-    with st.container(border=True, height=240 if len(notes) > MAX_NOTES_SHOWN else "content"):
+    many = len(notes) > MAX_NOTES_SHOWN
+    st.caption(counted(len(notes), "note") + (": scroll for the rest." if many else "."))
+    with st.container(border=True, height=480 if many else "content"):
         st.markdown("\n".join(f"- {literal(note)}" for note in notes))
 else:
     st.caption("Nothing. Every row and cell is used as it stands.")

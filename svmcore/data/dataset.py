@@ -93,7 +93,7 @@ def _classes(table: Table, roles: Roles) -> tuple[NDArray[np.intp], tuple[str, .
 
     kept = [text for text, aside in zip(texts, set_aside, strict=True) if not aside]
     classes = class_order(kept, roles.positive)
-    notes += _lookalikes(tuple(texts), label)
+    notes = _lookalikes(tuple(texts), label) + notes  # first, since it changes the whole model
     # The extra entry is where a gap's code, −1, lands.
     positions = [classes.index(text) if text in classes else -1 for text in texts] + [-1]
     return np.array(positions, dtype=np.intp)[codes], classes, notes

@@ -19,9 +19,13 @@ def counted(count: int, noun: str) -> str:
 
 def quoted(value: object) -> str:
     """The user's text in quotation marks, on one line."""
-    text = str(value)
-    shown = " ".join(text[:LONGEST_QUOTE].split())
-    return f"“{shown}{'…' if len(text) > LONGEST_QUOTE else ''}”"
+    return f"“{' '.join(shortened(str(value), LONGEST_QUOTE).split())}”"
+
+
+def shortened(text: str, limit: int) -> str:
+    """Cut in the middle, since long names often differ only at the end."""
+    tail = limit // 3
+    return text if len(text) <= limit else f"{text[: limit - tail - 1]}…{text[-tail:]}"
 
 
 def quoted_list(values: Sequence[object]) -> str:

@@ -108,7 +108,7 @@ def positions_of(roles: Roles, table: Table) -> Positions:
         place[roles.label],
         tuple(place[name] for name in roles.features),
         None if roles.identifier is None else place[roles.identifier],
-        None if roles.positive is None else _classes(table, roles.label).index(roles.positive),
+        None if roles.positive is None else classes_of(table, roles.label).index(roles.positive),
     )
 
 
@@ -120,11 +120,11 @@ def roles_at(positions: Positions, table: Table) -> Roles:
             label,
             tuple(names[index] for index in positions.features),
             None if positions.identifier is None else names[positions.identifier],
-            None if positions.positive is None else _classes(table, label)[positions.positive],
+            None if positions.positive is None else classes_of(table, label)[positions.positive],
         )
     except IndexError:
         raise DataError("The settings name a column or class that the data lacks.") from None
 
 
-def _classes(table: Table, label: str) -> list[str]:
+def classes_of(table: Table, label: str) -> list[str]:
     return sorted(set(class_text(table.frame[label].drop_duplicates()).dropna()))

@@ -26,6 +26,7 @@ MAX_DRAWING_BYTES = 200_000  # ample for the most points at full precision, and 
 MAX_POSITIONS = 1_000_000  # a range of columns is refused before it is spelled out
 DIGEST_LENGTH = 16
 TITLE_LENGTH = 120
+DAMAGED = "It is damaged, or part of it is missing. Ask for a fresh copy."
 
 Fields = dict[str, str]
 _FLAGS = {"yes": True, "no": False}
@@ -57,7 +58,7 @@ def from_fields(fields: Mapping[str, str]) -> Experiment:
     except DataError as error:
         raise FormatError(str(error)) from None
     except (ValueError, LookupError, TypeError, OverflowError, RecursionError, zlib.error):
-        raise FormatError("Part of it is missing or damaged.") from None
+        raise FormatError(DAMAGED) from None
 
 
 def check_version(version: object) -> None:
@@ -65,7 +66,7 @@ def check_version(version: object) -> None:
         return
     if str(version).isdecimal() and float(str(version)) > VERSION:
         raise FormatError("It was made by a newer version of Margin Lab. Update this one.")
-    raise FormatError("It does not say which version of the format it has.")
+    raise FormatError("It does not say which version of the format it has. Ask for a fresh copy.")
 
 
 def checksum(fields: Mapping[str, str]) -> str:
@@ -80,10 +81,9 @@ def _source_fields(experiment: Experiment, with_data: bool) -> dict[str, object]
         numbers = asdict(source)
         return {"data": numbers.pop("shape"), **numbers}
     if isinstance(source, Drawn) and with_data:
-        drawing = json.dumps(asdict(source), separators=(",", ":"))
-        return {"data": "drawn", "points": _pack(drawing.encode())}
-    if isinstance(source, Drawn) or (isinstance(source, Absent) and not source.digest):
-        return {"data": "drawn-elsewhere"}
+        return {"data": "drawn", "points": _pack(source.as_json)}
+    if isinstance(source, Drawn) or (isinstance(source, Absent) and not source.positions):
+        return {"data": "drawn-elsewhere", "digest": source.digest[:DIGEST_LENGTH]}
 
     if isinstance(source, Absent):
         positions = source.positions
@@ -125,7 +125,7 @@ def _experiment(fields: Mapping[str, str]) -> Experiment:
     if data == "drawn":
         return Experiment(_drawing(fields["points"]), settings, None, view)
     if data == "drawn-elsewhere":
-        return Experiment(Absent(Drawn.title), settings, None, view)
+        return Experiment(Absent(Drawn.title, _digest(fields)), settings, None, view)
 
     positions = Positions(
         _position(fields["label"]),
@@ -145,8 +145,8 @@ def _experiment(fields: Mapping[str, str]) -> Experiment:
             header=_FLAGS[fields["header"]] if "header" in fields else None,
             sheet=_optional(fields, "sheet"),
         )
-        if data == "file-elsewhere" and len(fields["digest"]) == DIGEST_LENGTH:
-            absent = Absent(title, fields["digest"], options, positions)
+        if data == "file-elsewhere":
+            absent = Absent(title, _digest(fields), options, positions)
             return Experiment(absent, settings, None, view)
         if data != "file":
             raise ValueError(data)
@@ -164,6 +164,12 @@ def _drawing(packed: str) -> Drawn:
         _name(drawing["label"]),
         bool(drawing["private"]),
     )
+
+
+def _digest(fields: Mapping[str, str]) -> str:
+    if len(bytes.fromhex(fields["digest"]).hex()) != DIGEST_LENGTH:
+        raise ValueError("not a digest")
+    return fields["digest"]
 
 
 def _name(text: str) -> str:

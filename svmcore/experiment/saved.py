@@ -5,7 +5,14 @@ import json
 from svmcore.data.limits import MAX_BYTES, MEGABYTE
 from svmcore.errors import FormatError
 from svmcore.experiment.experiment import Experiment
-from svmcore.experiment.fields import VERSION, check_version, checksum, from_fields, to_fields
+from svmcore.experiment.fields import (
+    DAMAGED,
+    VERSION,
+    check_version,
+    checksum,
+    from_fields,
+    to_fields,
+)
 
 FORMAT = "margin-lab experiment"
 MAX_SAVED_BYTES = MAX_BYTES * 7 // 5  # the largest file, incompressible, in base64
@@ -24,13 +31,13 @@ def from_saved(content: bytes) -> Experiment:
     try:
         saved = json.loads(content)
     except (ValueError, RecursionError):
-        raise FormatError("It is damaged or cut off.") from None
+        raise FormatError(DAMAGED) from None
     if not isinstance(saved, dict) or saved.get("format") != FORMAT:
         raise FormatError("It is not a saved Margin Lab experiment.")
     check_version(saved.get("version"))
     fields = saved.get("fields")
     if not isinstance(fields, dict) or not all(isinstance(v, str) for v in fields.values()):
-        raise FormatError("Part of it is missing or damaged.")
+        raise FormatError(DAMAGED)
     if saved.get("check") != checksum(fields):
         raise FormatError("It was damaged or edited after it was saved. Ask for a fresh copy.")
     return from_fields(fields)

@@ -2,7 +2,8 @@
 
 import hashlib
 import io
-from dataclasses import dataclass, field, replace
+import json
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 
 import numpy as np
@@ -82,6 +83,16 @@ class Drawn:
         if not (np.abs(self.X) <= MAX_COORDINATE).all():
             raise DataError(f"Coordinates must be numbers within ±{MAX_COORDINATE:g}.")
 
+    @cached_property
+    def as_json(self) -> bytes:
+        return json.dumps(
+            {f.name: getattr(self, f.name) for f in fields(self)}, separators=(",", ":")
+        ).encode()
+
+    @property
+    def digest(self) -> str:
+        return digest(self.as_json)
+
     @property
     def X(self) -> Floats:
         return np.array(self.points, dtype=float).reshape(-1, len(self.columns))
@@ -149,27 +160,27 @@ class Positions:
 
 @dataclass(frozen=True)
 class Absent:
-    """Data that a link names and does not hold: a file, or (with no digest) drawn points."""
+    """Data that a link names and does not hold: a file, or (with no positions) points."""
 
     title: str
-    digest: str = ""
+    digest: str  # its start
     options: ReadOptions = field(default_factory=ReadOptions)
     positions: Positions | None = None
 
     def is_(self, digest: str) -> bool:
-        """Whether a file with this digest is the one wanted. A link holds the digest's start."""
-        return bool(self.digest) and digest.startswith(self.digest)
+        """Whether data with this digest is the data wanted."""
+        return digest.startswith(self.digest)
 
     @property
     def request(self) -> str:
-        if self.digest:
+        if self.positions:
             return (
                 f"This link holds settings but no data. Upload the file “{self.title}” in the "
                 "sidebar, and they will be applied to it."
             )
         return (
             "This link holds settings but not its points, which came from an upload or were too "
-            "many. Ask its author for the saved experiment, and upload that in the sidebar."
+            "many. They travel only in a saved experiment: upload that in the sidebar."
         )
 
     @property

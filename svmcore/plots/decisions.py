@@ -10,7 +10,7 @@ BINS = 48
 
 def decision_figure(pair: PairResult) -> Figure:
     y = pair.solution.y
-    f = y * pair.agreement  # rows on the margin sit at exactly ±1
+    f = y * pair.agreement.round(6)  # rounding must not split rows that tie on a bin's edge
     reach = max(f.max(), 1) - min(f.min(), -1)
     # A power of two puts bin edges on −1, 0 and +1 wherever bins are narrow enough to show them.
     width = 2.0 ** np.round(np.log2(reach / BINS))

@@ -105,7 +105,7 @@ def level_lines(field: contourpy.ContourGenerator, kind: str = "scatter") -> lis
             "line": level_style(level) | ({"dash": "dash"} if level and kind != "scatter" else {}),
             "meta": level,
             "legendgroup": name,
-            "legendrank": 1001,
+            "legendrank": 1003,
             "showlegend": level >= 0,
         }
         for level, name in names.items()
@@ -160,15 +160,21 @@ def _normal(result: Result, pair: PairResult, window: Window) -> list[Trace]:
         return []
     centre, step = corners.mean(axis=0), w / solution.norm**2
     foot = centre - solution.decision_function(centre[None])[0] * step
-    head = {"symbol": "arrow", "angleref": "previous", "size": [0, 10], "color": INK, "opacity": 1}
+    head = {
+        "symbol": "arrow",
+        "angleref": "previous",
+        "size": [0, 0, 10],
+        "color": INK,
+        "opacity": 1,
+    }
     return [
-        _path([result.to_user(np.array([foot, foot + step]))], "w")
+        _path([result.to_user(np.array([foot, foot + step / 2, foot + step]))], "w")
         | {
             "mode": "lines+markers+text",
             "line": {"color": INK, "width": 1.2},
             "marker": head | {"line": {"width": 0}},
-            "text": ["", "<i>w</i>"],
-            "textposition": "top center",
+            "text": ["", "<i>w</i>", ""],
+            "textposition": "top left" if w[0] * w[1] > 0 else "top right",
         }
     ]
 

@@ -4,12 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from svmcore.data.wording import shortened
 from svmcore.experiment.result import INSIDE, Attempt, PairResult
 from svmcore.kernels import Floats, Ints
-from svmcore.plots.style import ALERT, INK, PAPER, Figure, Trace, colour, escape, symbol
+from svmcore.plots.style import ALERT, INK, MUTED, PAPER, Figure, Trace, colour, escape, symbol
 
 MAX_DRAWN = 20_000  # WebGL redraws this many in about a fifth of a second
 MAX_SVG = 1_000
+MAX_LISTED = 6  # of more classes, the legend has only the pair; hovering names the others
+MAX_BOLD_RINGS = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +30,12 @@ class Scene:
         style = {"symbol": "square-open", "size": 30, "color": ALERT, "line": {"width": 3}}
         mark = markers(self.positions[[row]], "Selected row", style, len(self.positions))
         return {**self.figure, "data": [*self.figure["data"], mark | {"showlegend": False}]}
+
+
+def legend_width(classes: tuple[str, ...]) -> int:
+    """About how many pixels the fullest legend of these classes takes on one line."""
+    longest = sorted(min(len(name), 28) for name in classes)[::-1]
+    return 400 + sum(64 + 8 * size for size in longest[: None if len(classes) <= MAX_LISTED else 2])
 
 
 def scatter_type(rows: int) -> str:
@@ -78,7 +87,7 @@ def point_traces(
     placed = np.flatnonzero(~np.isnan(positions[:, 0]))
     drawn = _thin(placed, alpha)
 
-    traces = []
+    traces, listed = [], len(attempt.dataset.classes) <= MAX_LISTED
     for code in np.unique(y[drawn]).tolist():
         rows, name = drawn[y[drawn] == code], attempt.dataset.classes[code]
         hover = "<b>Row %{customdata[0]:d}</b>" + (
@@ -88,13 +97,14 @@ def point_traces(
         if pair is not None and code in pair.codes:
             hover += "<br>α = %{customdata[1]:.4~g}<br>f(x) = %{customdata[2]:.4~g}"
             sign = "+1" if code == pair.codes[1] else "−1"
-            name = name if name == sign else f"{name[:24]} ({sign})"
+            name = name if name == sign else f"{shortened(name, 22)} ({sign})"
         elif weights is not None:
             hover += "<br>weight in the proof = %{customdata[1]:.4~g}"
         values = np.column_stack([attempt.row_numbers(rows), alpha[rows], f[rows]])
         traces.append(
             class_markers(positions[rows], code, name, total)
             | {
+                "showlegend": listed or (pair is not None and code in pair.codes),
                 "hoverinfo": "all",
                 "hovertemplate": hover + "<extra></extra>",
                 "customdata": values.astype(np.float32),
@@ -103,24 +113,25 @@ def point_traces(
         )
 
     ringed, crossed = drawn[alpha[drawn] > 0], drawn[violates[drawn]]
-    size, few = _size(total), len(ringed) <= 100
+    size, few = _size(total), len(ringed) <= MAX_BOLD_RINGS
     if len(ringed):
         # A ring's area grows with α.
         sizes = size * (1.45 + (1.25 if few else 0.5) * np.sqrt(alpha[ringed] / alpha.max()))
         style = {
             "symbol": "circle-open",
             "size": sizes.astype(np.float32),
-            "color": INK if pair else ALERT,
-            "opacity": 0.9 if few else 0.35,
+            "color": (INK if few else MUTED) if pair else ALERT,
+            "opacity": 0.9 if few else 0.7,
             "line": {"width": 1.6 if few else 0.7},
         }
         name = "Support vector" if pair else "Proof of overlap"
-        traces.append(markers(positions[ringed], name, style, total))
+        rings = markers(positions[ringed], name, style, total) | {"legendrank": 1001}
+        traces.insert(len(traces) if few else 0, rings)  # a crowd of them would hide the classes
     if len(crossed):
         style = {"symbol": "x-thin-open", "size": 0.6 * size, "color": INK, "line": {"width": 1.2}}
         if positions.shape[1] == 3 or total > MAX_SVG:  # WebGL has no thin symbols
-            style |= {"symbol": "x", "opacity": 0.6, "line": {"width": 0}}
-        traces.append(markers(positions[crossed], "Violator", style, total))
+            style |= {"symbol": "x", "opacity": 0.35, "line": {"width": 0}}
+        traces.append(markers(positions[crossed], "Violator", style, total) | {"legendrank": 1002})
     note = f"Drawing {len(drawn):,} of {len(placed):,} rows, support vectors first."
     return traces, (note,) if len(drawn) < len(placed) else ()
 

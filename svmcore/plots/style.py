@@ -10,6 +10,8 @@ from typing import Any
 
 import numpy as np
 
+from svmcore.data.wording import shortened
+
 Figure = dict[str, Any]
 Trace = dict[str, Any]
 
@@ -40,8 +42,7 @@ _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "%": "&#37;",
 
 def escape(text: object, limit: int = 40) -> str:
     """The user's text, shortened and with Plotly's tags, templates and TeX disarmed."""
-    text = str(text)
-    return (text if len(text) <= limit else text[: limit - 1] + "…").translate(_ENTITIES)
+    return shortened(str(text), limit).translate(_ENTITIES)
 
 
 def colour(code: int, opacity: float = 1.0) -> str:

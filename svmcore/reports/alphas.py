@@ -24,7 +24,7 @@ def alpha_table(
     y, agreement, names = solution.y[order], pair.agreement[order], result.row_names(rows)
     ours = {
         "Row": result.row_numbers(rows),
-        **({} if names is None else {"Name": names}),
+        **({} if names is None else {"Identifier": names}),
         "Class": pd.Categorical.from_codes((y > 0).astype(int), list(pair.classes)),
         "y": y.astype(int),
         "α": solution.alpha[order],

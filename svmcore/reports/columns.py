@@ -35,7 +35,7 @@ def column_table(experiment: Experiment) -> pd.DataFrame:
         if name in features:
             return "Feature" if is_numeric(frame[name]) else "Feature, one-hot encoded"
         if name == roles.identifier:
-            return "Left out: identifier; it names the rows"
+            return "Identifier: names the rows"
         return f"Left out: {reasons.get(name, 'not chosen')}"
 
     return pd.DataFrame(

@@ -32,7 +32,7 @@ def decision_meaning(classes: tuple[str, ...]) -> str:
         return f"f(x) is the decision value: above 0 means “{classes[1]}”, and ±1 are the margins."
     return (
         "Each pair of classes casts one vote, and a tie goes to the earlier class. f(x) is the "
-        "decision value of the predicted class's pair with the runner-up, positive for “Class +1”."
+        "decision value of the predicted class's pair with the runner-up."
     )
 
 
@@ -100,7 +100,7 @@ def _answers(ballot: Ballot, classes: tuple[str, ...]) -> dict[str, Any]:
         "Runner-up": _named(ballot.runner_up, classes),
         "Its votes": ballot.votes[rows, ballot.runner_up],
         "f(x)": ballot.decision,
-        "Class +1": _named(np.maximum(ballot.winner, ballot.runner_up), classes),
+        "f(x) > 0 means": _named(np.maximum(ballot.winner, ballot.runner_up), classes),
     }
 
 
@@ -108,7 +108,7 @@ def _identity(result: Result, rows: Ints) -> dict[str, Any]:
     names = result.row_names(rows)
     return {
         "Row": result.row_numbers(rows),
-        **({} if names is None else {"Name": names}),
+        **({} if names is None else {"Identifier": names}),
         "Class": _named(result.dataset.y[rows], result.dataset.classes),
     }
 

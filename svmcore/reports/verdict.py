@@ -34,7 +34,7 @@ def model_facts(result: Result, pair: PairResult) -> dict[str, str]:
     facts["‖w‖"] = number(solution.norm)
     facts["Margin 1/‖w‖"] = number(solution.margin)
     right = np.mean((solution.decision > 0) == (solution.y > 0))
-    facts["Training accuracy"] = f"{right:.1%}"
+    facts["Training accuracy" + " of this pair" * (len(result.pairs) > 1)] = f"{right:.1%}"
     facts["KKT violation"] = number(solution.certificate.violation, 2)
     return facts
 
@@ -53,6 +53,12 @@ def caveats(pair: PairResult) -> list[str]:
     solution, found = pair.solution, []
     if solution.alpha_is_unique is False:
         found.append("α is not unique: other values give exactly the same boundary and margin.")
+    on_lines = np.mean(np.abs(np.abs(solution.decision) - 1) <= solution.tolerance)
+    if solution.w is not None and solution.norm and len(solution.y) >= 50 and on_lines > 0.5:
+        found.append(
+            f"{on_lines:.0%} of the rows have f(x) = ±1 exactly, as happens when w rests on a few "
+            "yes-or-no features. See Weights, and try RBF or balanced classes."
+        )
     low, high = solution.b_range
     if high - low > 2 * solution.tolerance:
         found.append(f"Any b from {number(low)} to {number(high)} is optimal; this is the middle.")

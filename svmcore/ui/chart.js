@@ -116,10 +116,12 @@ function draw(Plotly, plot, data) {
     for (const name of ["xaxis", "yaxis"]) layout[name].range = [...plot.zoom[name]];
   }
   // On a touch screen a swipe scrolls the page, until a drag tool is picked from the toolbar.
-  if (!layout.scene && matchMedia("(pointer: coarse)").matches) layout.dragmode = false;
+  const touch = matchMedia("(pointer: coarse)").matches;
+  if (touch && !layout.scene) layout.dragmode = false;
   if (data.edit) {
     // Fixed margins, with room for the fullest legend, keep the axes still under the hand.
-    const t = 10 + 24 * Math.ceil(data.edit.legendWidth / Math.max(plot.clientWidth - 64, 200));
+    const lines = Math.ceil(data.edit.legendWidth / Math.max(plot.clientWidth - 90, 200));
+    const t = 10 + 24 * Math.min(lines, 6);
     Object.assign(layout, { dragmode: false, margin: { ...layout.margin, t, autoexpand: false } });
   }
   const buttons = ["toImage", { name: "Reset view", icon: Plotly.Icons.home, click: reset }];
@@ -127,6 +129,7 @@ function draw(Plotly, plot, data) {
   if (!layout.scene && !data.edit) buttons.push("zoom2d", "pan2d");
   const fresh = !plot._fullLayout;
   const config = { displaylogo: false, showTips: false, doubleClick: false };
+  if (touch && !layout.uirevision) config.displayModeBar = false; // it would never hide
   // Plotly rebuilds the whole plot if the buttons are not the very same objects as before.
   plot.buttons ??= {};
   config.modeBarButtons = plot.buttons[buttons.length] ??= [buttons];

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -73,7 +74,8 @@ def exact(label: str, name: str, value: float, change: Change, **options: Any) -
     low, high = map(type(value), RANGES[name])
     style = "%d" if isinstance(value, int) else "%g"
     options |= {"min_value": low, "max_value": high, "format": style}
-    bound(st.number_input, label, name, value, change, **options)
+    # An emptied box goes back to its default, so that is the present value.
+    bound(partial(st.number_input, value=value), label, name, value, change, **options)
 
 
 def log_scale(

@@ -18,6 +18,7 @@ from svmcore.ui.text import show_facts, show_table
 
 MAX_ROWS_SHOWN = 20_000  # every rerun sends the table to the browser again
 MAX_FEATURES_SHOWN = 12
+_DISTANCE = "f(x)/‖w‖: positive on the +1 side. Multiply by y for the distance on a row's own side."
 
 
 def show_panels(result: Result, pair: PairResult) -> None:
@@ -66,6 +67,7 @@ def _alphas(result: Result, pair: PairResult) -> None:
         on_select="rerun",
         selection_mode="single-row",
         most=9,
+        column_config={"Distance": st.column_config.NumberColumn(format="%.5g", help=_DISTANCE)},
         alt="α and the decision value of each row",
     )
 

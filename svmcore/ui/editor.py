@@ -8,17 +8,20 @@ import pandas as pd
 import streamlit as st
 
 from svmcore.data.dataset import Dataset
+from svmcore.data.wording import shortened
 from svmcore.errors import DataError
 from svmcore.experiment.editing import drawing_of, with_drawing
 from svmcore.experiment.experiment import Experiment
 from svmcore.experiment.result import Attempt, Result
-from svmcore.experiment.sources import Drawn
+from svmcore.experiment.sources import CLASSES, Drawn
 from svmcore.plots.plane import BLANK, window_of
+from svmcore.plots.points import legend_width
 from svmcore.plots.window import Window
 from svmcore.ui import fitted, state, work
 from svmcore.ui.text import literal
 
 UNDO_STEPS = 100
+MAX_ADD_BUTTONS = 3
 
 
 @dataclass
@@ -31,6 +34,7 @@ class Canvas:
     window: Window | None = None
     standardised: bool = False  # what the window's scale was taken under
     previous: Result | None = None
+    displaced: Experiment | None = None  # the Draw source, before these edits took its place
     client: float = 0.0  # the browser's plot, its last step taken, and that step's gesture
     ack: int = 0
     gesture: int = 0
@@ -58,6 +62,8 @@ class Canvas:
         if undoable:
             self.history = [*self.history, state.current()][-UNDO_STEPS:]
             self._keep_boundary()
+            if not isinstance(state.current().source, Drawn):
+                self.displaced = state.latest("Draw")
         self.data_key = experiment.data_key
         state.adopt(experiment)
 
@@ -66,6 +72,8 @@ class Canvas:
             self._keep_boundary()
             earlier, now = self.history.pop(), state.current()
             self.put(replace(now, source=earlier.source, roles=earlier.roles), undoable=False)
+            if not isinstance(earlier.source, Drawn):
+                state.set_latest("Draw", self.displaced)
 
     def _keep_boundary(self) -> None:
         found = work.recall("fit", state.current().key)
@@ -92,25 +100,27 @@ def set_editing(editing: bool) -> None:
 
 def tools(points: Drawn) -> int | str:
     """Draw the toolbar. Returns what a click does: the class to add, "flip" or "delete"."""
-    titles: dict[int | str, str] = {
-        code: f"Add {literal(name[:20])}" for code, name in enumerate(points.classes)
-    }
-    titles |= {"flip": "Flip", "delete": "Delete"}
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        tool = len(points.columns) == 2 and st.segmented_control(
-            "A click on the plot",
-            list(titles),
-            default=1,
-            required=True,
-            format_func=lambda option: titles.get(option, str(option)),
-            key=f"tool {len(titles)}",
-            label_visibility="collapsed",
-            size="small",
-        )
-        small: dict[str, Any] = {"size": "small"}
-        undone = not canvas().history
-        st.button("Undo", icon=":material/undo:", on_click=_undo, disabled=undone, **small)
-        st.button("Clear", on_click=_clear, disabled=not points.points, **small)
+    names = [shortened(name, 18) for name in points.classes]
+    listed = len(names) > MAX_ADD_BUTTONS
+    titles: dict[int | str, str] = {code: f"Add {literal(name)}" for code, name in enumerate(names)}
+    titles = ({1: "Add"} if listed else titles) | {"flip": "Flip", "delete": "Delete"}
+    tool = len(points.columns) == 2 and st.segmented_control(
+        "A click on the plot",
+        list(titles),
+        default=1,
+        required=True,
+        format_func=lambda option: titles.get(option, str(option)),
+        key=f"tool {len(titles)}",
+        label_visibility="collapsed",
+        size="small",
+        wrap=True,
+    )
+    if listed and tool == 1:
+        name = st.selectbox("Class to add", points.classes, label_visibility="collapsed", width=200)
+        tool = points.classes.index(name)
+    undone = not canvas().history
+    st.button("Undo", icon=":material/undo:", on_click=_undo, disabled=undone, size="small")
+    st.button("Clear", on_click=_clear, disabled=not points.points, size="small")
     return tool or 0
 
 
@@ -122,7 +132,7 @@ def edit_data(points: Drawn, tool: int | str) -> dict[str, Any]:
         "labels": points.labels,
         "classes": len(points.classes),
         "tool": tool,
-        "legendWidth": 400 + sum(64 + 8 * min(len(name), 28) for name in points.classes),
+        "legendWidth": legend_width(points.classes),
         "base": board.name,
         "client": board.client,
         "ack": board.ack,
@@ -145,14 +155,15 @@ def take_edit(chart_key: str) -> None:
 
 def points_table(points: Drawn) -> None:
     """Exact coordinates, and the way to edit by keyboard."""
+    names = ("-1", "+1") if points.classes == CLASSES else points.classes  # as a keyboard has them
     frame = pd.DataFrame(points.X, columns=[f"x{index}" for index in range(len(points.columns))])
-    frame["class"] = pd.Series([points.classes[code] for code in points.labels], dtype="str")
+    frame["class"] = pd.Series([names[code] for code in points.labels], dtype="str")
     config: dict[str, Any] = {
-        key: st.column_config.NumberColumn(name, required=True, format="plain")
+        key: st.column_config.NumberColumn(name, required=True, format="%.12g", width=64)
         for key, name in zip(frame.columns, points.columns, strict=False)
     }
     config["class"] = st.column_config.SelectboxColumn(
-        points.label, options=points.classes, required=True, default=points.classes[1]
+        points.label, options=names, required=True, default=names[1]
     )
     # The editor keeps its changes against the table it was given, so that table stays put for as
     # long as the changes are its own. That way the cursor stays where the user left it.
@@ -161,13 +172,13 @@ def points_table(points: Drawn) -> None:
     if own != board.data_key or key not in st.session_state:
         base, key = frame, f"points {secrets.token_hex()}"
     st.session_state["points table"] = board.data_key, base, key
-    st.caption("Type exact coordinates here. The last line adds a point.")
+    st.caption("Type exact coordinates, such as 2.5. The last line adds a point.")
     edited = st.data_editor(
         base, key=key, num_rows="dynamic", hide_index=True, column_config=config, alt="The points"
     )
     edited = edited.dropna().reset_index(drop=True)
     if edited.to_numpy().tolist() != frame.to_numpy().tolist():
-        labels = [points.classes.index(name) for name in edited.pop("class")]
+        labels = [names.index(name) for name in edited.pop("class")]
         if _replace(edited.to_numpy(dtype=float).tolist(), labels):
             st.session_state["points table"] = board.data_key, base, key
             if board.window and len(points.columns) == 2:

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from svmcore.data.wording import quoted
 from svmcore.errors import DataError
 from svmcore.experiment.explanation import explain
 from svmcore.experiment.result import Result
@@ -12,6 +13,7 @@ from svmcore.reports.predictions import answer_text, feature_terms, support_term
 from svmcore.ui.chart import show_chart
 from svmcore.ui.text import literal, show_table
 
+MAX_VOTES_SHOWN = 5
 BY_FEATURE, BY_ROW = "By feature", "By support vector"
 
 
@@ -27,9 +29,10 @@ def show_explanation(result: Result, row: pd.DataFrame, key: str) -> None:
         st.markdown(literal(answer_text(explanation, classes)))
         if len(classes) > 2:
             votes = ballot.votes[0]
-            order = np.argsort(-votes, kind="stable")
+            order = np.argsort(-votes, kind="stable")[:MAX_VOTES_SHOWN]
+            leaders = ", ".join(f"{votes[code]} for {quoted(classes[code])}" for code in order)
             st.caption(
-                literal("Votes: " + ", ".join(f"{votes[c]} for “{classes[c]}”" for c in order))
+                literal(f"{'Most votes' if len(order) < len(votes) else 'Votes'}: {leaders}")
             )
 
     view = BY_ROW

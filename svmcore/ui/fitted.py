@@ -7,6 +7,8 @@ import numpy as np
 import streamlit as st
 
 from svmcore.data.dataset import Dataset
+from svmcore.data.table import unique_names
+from svmcore.data.wording import shortened
 from svmcore.errors import DataError
 from svmcore.experiment.result import Outcome, PairResult, Refusal, Result, fit
 from svmcore.experiment.sources import Absent, Drawn
@@ -37,6 +39,8 @@ def dataset() -> Dataset:
     if isinstance(found, str):
         if isinstance(state.current().source, Absent | Drawn):
             st.info(literal(found), icon=":material/info:")
+            if isinstance(state.current().source, Drawn):
+                st.page_link("app.py", label="Draw on the Margin page", icon=":material/edit:")
         else:
             st.error(literal(found), icon=":material/error:")
         st.stop()
@@ -119,13 +123,14 @@ def choose_pair(found: Result, **options: Any) -> PairResult:
     view = state.current().view
     if len(found.pairs) > 1:
         titles = [
-            f"{first} against {second}" for first, second in combinations(found.dataset.classes, 2)
+            f"{shortened(first, 18)} against {shortened(second, 18)}"
+            for first, second in combinations(found.dataset.classes, 2)
         ]
         select(
             "Pair of classes",
             "pair",
             view.pair if view.pair < len(titles) else 0,
-            dict(enumerate(titles)),
+            dict(enumerate(unique_names(titles))),
             lambda pair: state.change_view(pair=pair),
             help="Each pair of classes has its own SVM, and the pairs vote.",
             width=300,

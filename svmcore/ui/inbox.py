@@ -24,6 +24,12 @@ class Incoming:
     content: Content
     corrections: ReadOptions | None = None  # None for a new file
 
+    @property
+    def refusal_title(self) -> str:
+        return f"“{self.title}” " + (
+            "cannot be read that way" if self.corrections else "was not opened"
+        )
+
     @classmethod
     def again(cls, upload: Upload) -> "Incoming":
         return cls(upload.title, upload.content, upload.corrections)
@@ -73,7 +79,14 @@ class Inbox:
 
             value = getattr(understood, name)
             titles = titles if value in titles else {value: str(value or "Guess"), **titles}
-            select(label, f"{key} {name}", value, titles, correct, width=170)
+            select(
+                label,
+                f"{key} {name}",
+                value,
+                titles,
+                correct,
+                width=290 if name == "encoding" else 150,
+            )
 
         form = table.format if table else "text"
         with st.container(horizontal=True, vertical_alignment="bottom"):

@@ -83,7 +83,7 @@ def _read(file: Incoming) -> None:
     try:
         st.session_state[_FILE] = Upload.read(file.title, file.content, file.corrections)
     except MarginLabError as error:
-        st.session_state[_REFUSAL] = f"“{file.title}” was not opened", str(error)
+        st.session_state[_REFUSAL] = file.refusal_title, str(error)
 
 
 def _describe(upload: Upload) -> None:

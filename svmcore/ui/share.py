@@ -20,14 +20,17 @@ def share_panel() -> None:
     # Consent is for this data alone, so the key changes with it.
     consent = experiment.private and st.checkbox(
         "Put my data in the link",
-        key=f"consent {source.digest if isinstance(source, Upload) else experiment.data_key}",
+        key=f"consent {getattr(source, 'digest', '')}",
     )
     try:
         link = to_link(experiment, consent)
     except FormatError as error:
         st.warning(f"{error} Send the saved experiment instead.")
     else:
-        st.code(f"{st.context.url or ''}?{link}", language=None, width=440)
+        st.code(
+            f"{st.context.url or ''}?{link}", language=None, wrap_lines=True, height=110, width=440
+        )
+        named = " and the file's name" if isinstance(source, Upload) else ""
         if link.complete and consent:
             st.warning(
                 "This link contains your data and its column names. Anyone with it can read them."
@@ -35,7 +38,7 @@ def share_panel() -> None:
         elif link.complete:
             st.caption("Opens this page with the same data and settings. Nothing is stored.")
         elif experiment.private and not consent:
-            st.caption("Holds the settings and the file's name, but no data and no column names.")
+            st.caption(f"Holds the settings{named}, but no data and no column names.")
         elif not isinstance(source, Absent):
             st.warning(
                 f"The data does not fit in {MAX_LENGTH:,} characters, so this link holds only the "

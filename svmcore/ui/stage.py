@@ -18,6 +18,7 @@ from svmcore.ui.text import literal, show_facts
 
 HEIGHT = 440
 CHART = "margin_plot"
+MAX_NOTES = 2
 
 
 def view_controls(found: Outcome | None) -> int | str | None:
@@ -29,9 +30,8 @@ def view_controls(found: Outcome | None) -> int | str | None:
         if points is not None:
             help = "Click to add, flip or delete a point, and drag to move one."
             bound(st.toggle, "Edit points", "edit", editing, editor.set_editing, help=help)
-        if points is not None and editing:
-            return editor.tools(points)
-        if found is not None and len(plots) > 1:
+        tool = editor.tools(points) if points is not None and editing else None
+        if found is not None and len(plots) > 1 and not editing:
             choice(
                 "View",
                 "plot",
@@ -43,9 +43,9 @@ def view_controls(found: Outcome | None) -> int | str | None:
             )
         if isinstance(found, Result):
             fitted.choose_pair(found, label_visibility="collapsed")
-            if shown_plot(found.X.shape[1], view) == "margin":
+            if shown_plot(found.X.shape[1], view) == "margin" and not editing:
                 _choose_height(found.columns)
-    return None
+    return tool
 
 
 def _choose_height(columns: list[str]) -> None:
@@ -100,12 +100,10 @@ def stage(found: Outcome | None, key: str, tool: int | str | None, selected: int
     with side:
         _summary(found, planar)
         if found and experiment.roles and (changes := notes_on(experiment, found.dataset)):
-            more = (
-                f" The Data page has {counted(len(changes) - 1, 'more note')}."
-                if len(changes) > 1
-                else ""
-            )
-            st.caption(f":material/info: {literal(changes[0])}{more}")
+            for change in changes[:MAX_NOTES]:
+                st.caption(f":material/info: {literal(change)}")
+            if changes[MAX_NOTES:]:
+                st.caption(f"The Data page has {counted(len(changes) - MAX_NOTES, 'more note')}.")
 
 
 def _headline(found: Outcome | None) -> str:

@@ -1,12 +1,19 @@
 """The visitor's experiment: read from the URL on arrival, and mirrored to it afterwards."""
 
+from dataclasses import replace
+
 import streamlit as st
+from cachetools import LRUCache
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from svmcore.errors import FormatError
-from svmcore.experiment.experiment import Experiment
+from svmcore.experiment.experiment import Experiment, roles_at
 from svmcore.experiment.link import from_link, is_link, to_link
 from svmcore.experiment.sources import Absent, Drawn, Example, Generated, Upload
+
+# What a link cannot hold is kept for the Back button.
+UPLOADS_KEPT = 3
+DRAWINGS_KEPT = 100
 
 KINDS = {Generated: "Generate", Drawn: "Draw", Example: "Example", Upload: "Upload"}
 
@@ -41,6 +48,10 @@ def latest(kind: str) -> Experiment | None:
     return experiment
 
 
+def set_latest(kind: str, experiment: Experiment | None) -> None:
+    st.session_state["latest"][kind] = experiment
+
+
 def notify(message: str) -> None:
     """Show a plain-text warning on every page until the experiment next changes."""
     st.session_state["notice"] = message
@@ -65,23 +76,40 @@ def _open(query: dict[str, str]) -> None:
         adopt(st.session_state.get("experiment", Experiment()))
         notify(f"This link could not be opened, so you are not seeing its experiment. {error}")
         return
-    if "experiment" in st.session_state and isinstance(experiment.source, Absent):
-        experiment = _still_here(experiment)
+    source = experiment.source
+    if isinstance(source, Absent):
+        st.session_state["wanted"] = experiment
+        experiment = _still_here(experiment, source)
+    elif isinstance(source, Drawn | Upload):
+        st.session_state["linked"] = source.digest
     adopt(experiment)
     if not intact:
         notify("This link was altered after it was made. You are seeing the settings it has now.")
 
 
 def link_query() -> dict[str, str]:
-    """The current experiment's query, which holds no uploaded data. Empty if none fits."""
+    """The current experiment's query, or none if it does not fit.
+
+    It holds uploaded data only if that very data arrived in a link, so that a reload keeps it.
+    """
     experiment = current()
     known, query = st.session_state.get("link", (None, {}))
-    if known is not experiment:
-        try:
-            query = to_link(experiment).query
-        except FormatError:
-            query = {}
-        st.session_state["link"] = experiment, query
+    if known is experiment:
+        return query
+    source = experiment.source
+    own = source.digest if isinstance(source, Drawn | Upload) else ""
+    try:
+        link = to_link(experiment, share_upload=own == st.session_state.get("linked"))
+    except FormatError:
+        query = {}
+    else:
+        query = link.query
+        if own and not link.complete:
+            limit = UPLOADS_KEPT if isinstance(source, Upload) else DRAWINGS_KEPT
+            st.session_state.setdefault(f"kept {kind_of(experiment)}", LRUCache(limit))[own] = (
+                source
+            )
+    st.session_state["link"] = experiment, query
     return query
 
 
@@ -93,13 +121,12 @@ def mirror() -> None:
         st.session_state["mirrored"] = query
 
 
-def _still_here(wanted: Experiment) -> Experiment:
-    """Going Back must not ask for data that this visitor has already given."""
-    source = wanted.source
-    assert isinstance(source, Absent)
-    held = latest("Upload" if source.digest else "Draw")
-    if held is not None and isinstance(held.source, Drawn):
-        return Experiment(held.source, wanted.settings, None, wanted.view)
-    if held and isinstance(held.source, Upload) and source.is_(held.source.digest):
-        return wanted.with_file(held.source.title, held.source.content)
-    return current()
+def _still_here(wanted: Experiment, absent: Absent) -> Experiment:
+    """Going Back does not ask for data that this visitor has given lately."""
+    kept = st.session_state.get("kept Upload" if absent.positions else "kept Draw", {})
+    source = next((kept[digest] for digest in list(kept) if absent.is_(digest)), None)
+    if isinstance(source, Upload) and absent.positions and source.options == absent.options:
+        return replace(wanted, source=source, roles=roles_at(absent.positions, source.table))
+    if isinstance(source, Upload):
+        return wanted.with_file(source.title, source.content)
+    return replace(wanted, source=source) if source else wanted

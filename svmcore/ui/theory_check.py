@@ -21,7 +21,7 @@ def check_answer(found: Outcome, problem: PairProblem) -> None:
     with typing:
         _ask(problem)
     with picture:
-        show_rows(found, problem, "answer_rows")
+        show_rows(found, problem, "answer_rows", solved=False)
 
 
 def _ask(problem: PairProblem) -> None:

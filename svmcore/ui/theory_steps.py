@@ -60,14 +60,20 @@ def show_derivation(found: Outcome, problem: PairProblem) -> None:
         _section(step)
 
 
-def show_rows(found: Outcome, problem: PairProblem, key: str) -> None:
+def show_rows(found: Outcome, problem: PairProblem, key: str, solved: bool = True) -> None:
     """The Margin page's plot, with numbers on the rows that the derivation lists."""
     view = replace(state.current().view, plot="data", up=None)
     scene = work.remember("sketch", pair_key(problem), lambda: scene_of(found, view))
     figure, shown = scene.figure, shown_rows(problem)
     # Among many support vectors, numbers on a few would only add to the crowd.
     if problem.alpha is not None and not np.delete(problem.alpha, shown).any():
-        figure = numbered(scene, found, problem.rows[shown], problem.alpha[shown] > 0)
+        figure = numbered(scene, found, problem.rows[shown], solved & (problem.alpha[shown] > 0))
+    if not solved and found.X.shape[1] == 2:  # only the rows and their numbers
+        rows = (
+            trace for trace in figure["data"] if "customdata" in trace or trace["name"] == "Row"
+        )
+        mute = {"hoverinfo": "skip", "hovertemplate": None}
+        figure = figure | {"data": [trace | mute for trace in rows]}
     show_chart(figure, key, "The rows, with the boundary where there is one", PLOT_HEIGHT)
     for note in scene.notes:
         st.caption(note)

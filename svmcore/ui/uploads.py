@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 import streamlit as st
 
 from svmcore.errors import MarginLabError
-from svmcore.experiment.experiment import Experiment, first_roles
+from svmcore.experiment.experiment import Experiment, classes_of, first_roles
 from svmcore.experiment.saved import from_saved
-from svmcore.experiment.sources import Absent, Upload
+from svmcore.experiment.sources import Absent, Upload, digest
 from svmcore.ui import state
 from svmcore.ui.inbox import Inbox, Incoming
 from svmcore.ui.text import literal
@@ -34,8 +34,8 @@ def take_in(file: Incoming) -> None:
     state.adopt(after)
     if _is_another_file(before, after) and not _is_saved(file):
         state.notify(
-            f"This is not the same data as the link's “{before.source.title}”. The kernel and "
-            "margin are the link's, but the columns were guessed afresh."
+            "This is not the data that the link was made with. The kernel and margin are the "
+            "link's, but the columns were guessed afresh."
         )
 
 
@@ -44,7 +44,7 @@ def show_rejection() -> None:
     if rejected is None:
         return
     file, experiment = rejected.file, rejected.experiment
-    title = literal(f"“{file.title}” was not opened")
+    title = literal(file.refusal_title)
     st.error(literal(rejected.reason), title=title, icon=":material/error:")
     with st.container(horizontal=True):
         if experiment is not None:
@@ -66,6 +66,10 @@ def _opened(file: Incoming, before: Experiment) -> Experiment:
     if _is_saved(file):
         return from_saved(bytes(file.content))
     if file.corrections is None:
+        # A link's settings wait for their file, even if another has been tried first.
+        wanted = st.session_state.get("wanted")
+        if wanted and wanted.source.is_(digest(file.content)):
+            before = st.session_state.pop("wanted")
         return before.with_file(file.title, file.content)
     upload = Upload.read(file.title, file.content, file.corrections)
     after = Experiment.on_table(upload)
@@ -73,8 +77,10 @@ def _opened(file: Incoming, before: Experiment) -> Experiment:
         return after
     # The same file, read differently: the settings stay, and the roles too if the columns do.
     if before.roles and before.source.table.frame.dtypes.equals(upload.table.frame.dtypes):
-        positive = first_roles(upload.table, before.roles.label).positive
-        after = replace(after, roles=replace(before.roles, positive=positive))
+        roles = before.roles
+        if roles.positive not in classes_of(upload.table, roles.label):
+            roles = replace(roles, positive=first_roles(upload.table, roles.label).positive)
+        after = replace(after, roles=roles)
     return replace(after, settings=before.settings)
 
 

@@ -114,7 +114,7 @@ def test_many_classes_get_votes_and_their_pairs_own_decision_value():
     result, table = fitted(experiment), experiment.source.table
     first = scored_rows(predict(result, table, table)).iloc[0]
     assert first.iloc[:4].tolist() == ["setosa", 2, "versicolor", 1]
-    assert first["Class +1"] == "versicolor"
+    assert first["f(x) > 0 means"] == "versicolor"
     assert first["f(x)"] == pytest.approx(result.pairs[0].solution.decision[0])
 
 

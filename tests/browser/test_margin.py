@@ -86,3 +86,16 @@ def test_controls_show_the_experiment_after_page_switches_and_new_data(visit):
     for a, b, c in ("abc", "def"):
         visitor.upload("three.csv", f"x,k\n0,{a}\n1,{a}\n4,{b}\n5,{b}\n8,{c}\n9,{c}\n".encode())
         assert pair.input_value() == f"{a} against {b}"
+
+
+def test_an_emptied_box_keeps_its_value(visit):
+    visitor = visit().type("Size", 30).type("Size", "")
+    assert visitor.page.get_by_label("Size", exact=True).input_value() == "30"
+    assert "size=30&" in visitor.page.url
+
+
+def test_a_plot_updated_in_place_equals_a_fresh_one(visit):
+    marks = """[...plot.querySelectorAll('.scatterlayer path')].map(
+        path => path.getAttribute('d') + path.getAttribute('transform'))"""
+    changed = visit().click("RBF").click("Soft").type("Exact C", 0.05).type("Exact C", 0.5)
+    assert changed.plot(marks) == visit(changed.page.url).plot(marks)

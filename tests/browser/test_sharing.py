@@ -84,3 +84,23 @@ def test_under_a_sub_path_inside_an_iframe(browser, tmp_path):
             visitor.close()
             host.shutdown()
     assert visitor.problems == []
+
+
+def test_back_restores_data_that_the_address_does_not_hold(visit):
+    visitor = visit().upload("people.csv", CSV)
+    uploaded = visitor.table()
+    visitor.click("Edit points").page.mouse.click(*visitor.pixel(2, 1.5))
+    edited = visitor.settle().table("α")
+    assert "points=" not in visitor.page.url
+    visitor.click("Gallery").click("Li Hang: three points").upload("other.csv", CSV + b"7,7,no\n")
+    for _ in range(2):
+        visitor.page.go_back()
+        visitor.settle()
+    assert visitor.click("Edit points").table("α") == edited
+    visitor.page.go_back()
+    assert visitor.settle().click("Edit points").table() == uploaded
+
+
+def test_the_open_tab_is_in_the_link(visit):
+    link = visit().go("Theory").click("Check my answer").page.url
+    assert visit(link).page.get_by_label("Your α", exact=True).is_visible()

@@ -188,3 +188,31 @@ def test_heavy_work_takes_turns_while_light_work_goes_on():
         order.append("first")
     thread.join()
     assert order == ["first", "second"]
+
+
+def test_a_links_settings_wait_for_the_right_file():
+    wanted = Experiment().with_file("li.csv", LI_HANG).with_settings(kernel="rbf", C=10.0)
+    app = upload(start(wanted), "other.csv", b"x,answer\n0,yes\n2,no\n")
+    assert "not the data that the link was made with" in text(app)
+    assert experiment_of(upload(app, "li.csv", LI_HANG)) == wanted
+
+
+def test_data_that_came_in_a_link_stays_in_the_address_and_no_other_does():
+    app = start(query=to_link(Experiment().with_file("li.csv", LI_HANG), share_upload=True).query)
+    run(app.segmented_control(key="kernel").set_value("rbf"))
+    assert from_link(app.query_params)[0] == experiment_of(app)
+    assert "content" not in upload(app, "mine.csv", LI_HANG + b"9,9,yes\n").query_params
+
+
+def test_undoing_an_edit_gives_back_the_earlier_drawing():
+    app = start(open_lesson("li-hang"))
+    run(app.segmented_control(key="source").set_value("Generate"))
+    run(app.toggle(key="edit").set_value(True))
+    press(press(app, "Clear"), "Undo")
+    run(app.segmented_control(key="source").set_value("Draw"))
+    assert experiment_of(app) == open_lesson("li-hang")
+
+
+def test_a_link_opens_its_tab():
+    app = start(Experiment().with_view(tab="certificate"))
+    assert "Worst KKT violation" in text(app)

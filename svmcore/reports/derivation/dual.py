@@ -83,8 +83,8 @@ def _written_out(worked: Worked) -> list[Block]:
     whole = len(worked.problem.y) <= MAX_DUAL_ROWS
     places, more = worked.all_terms() if whole else worked.support_terms(MAX_DUAL_ROWS)
     gram = np.arange(len(ids)) if worked.in_full else places
-    columns = {"$K_{ij}$": [f"$i = {ids[i]}$" for i in gram]}
-    columns |= {f"$j = {ids[j]}$": [f"${given(K[i, j])}$" for i in gram] for j in gram}
+    columns = {"$K_{ij}$": [f"${{i = {ids[i]}}}$" for i in gram]}
+    columns |= {f"${{j = {ids[j]}}}$": [f"${given(K[i, j])}$" for i in gram] for j in gram}
 
     terms = [("1", sub(ALPHA, ids[i])) for i in places]
     for i, j in combinations_with_replacement(places, 2):

@@ -90,7 +90,7 @@ def _rows(worked: Worked) -> Table:
     names = worked.outcome.row_names(worked.problem.rows[worked.shown])
     columns: dict[str, Sequence[Run]] = {**worked.id_column}
     if names is not None:
-        columns["Name"] = [Name(name) for name in names]
+        columns["Identifier"] = [Name(name) for name in names]
     columns[r"$\mathbf x_i$"] = [f"${worked.point(place)}$" for place in range(len(worked.y))]
     columns["$y_i$"] = [f"${y:+d}$" for y in worked.y]
     return Table("The rows", columns)
