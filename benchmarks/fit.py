@@ -30,7 +30,7 @@ LARGE_TARGET, SMALL_TARGET = 3, 3
 # A peer is cut off after this many seconds or this many times ours, which understates our lead.
 CAP_SECONDS, CAP_TIMES = 1.5, 3
 
-# A hard margin on noisy data may be beyond every program. Ours gets this long to show that it is not.
+# A hard margin on noisy data may be beyond every program. It counts if ours solves it in this time.
 HARD_SECONDS = 5
 
 
@@ -69,7 +69,7 @@ def _large(kind: str, problems: list[Problem]) -> Row:
     for problem, kernel, C in product(problems, KERNELS, (1.0, 100.0, math.inf)):
         case = f"{problem}, {kernel}, C = {C:g}"
         try:
-            if C == math.inf:
+            if math.isinf(C):
                 _attempt(problem, kernel)
             ours, model = _ours(problem, kernel, C, 5)
         except (FitError, TimeoutError) as error:

@@ -30,7 +30,7 @@ class Timing:
 def time_peer(
     peer: str, given: dict[str, Any], X: Floats, y: Ints, cap: float, Z: Floats | None = None
 ) -> Timing:
-    """The best time for a fit or, given Z, for its decision values. Gives up after `cap` seconds."""
+    """The best time for a fit or, given Z, for decision values. Gives up after `cap` seconds."""
     context = multiprocessing.get_context("forkserver")
     context.set_forkserver_preload([__name__, *(MODULES[name] for name in PEERS)])
     receiver, sender = context.Pipe(duplex=False)

@@ -105,5 +105,5 @@ def is_exact(model: SVC, X: Floats, y: Ints, rows: Ints | None = None) -> bool:
     feasible = (
         alpha.min() >= 0 and alpha.max() <= model.C and abs(beta.sum()) <= 1e-12 * alpha.sum()
     )
-    limit = max(EXACT, FLOOR * alpha @ model.kernel_.diagonal(X)) if model.C == np.inf else EXACT
+    limit = max(EXACT, FLOOR * alpha @ model.kernel_.diagonal(X)) if np.isinf(model.C) else EXACT
     return bool(feasible and violation <= limit)

@@ -3,6 +3,4 @@
 from svmcore.estimator.inputs import resolve_kernel
 from svmcore.estimator.svc import SVC, Pair, train
 
-_resolve_kernel = resolve_kernel
-
 __all__ = ["SVC", "Pair", "resolve_kernel", "train"]

@@ -38,6 +38,11 @@ class Block:
         gain = float((new - self.beta) @ (self.F + F)) / 2
         return Block(self.K, F, new, self.lo, self.hi, self.total, self.gain + gain)
 
+    def improved(self, new: Floats) -> "Block":
+        """The block at `new` if the objective is higher there, and otherwise this one."""
+        moved = self.moved(new)
+        return moved if moved.gain > self.gain else self
+
     def is_free(self) -> Array:
         return (self.beta > self.lo) & (self.beta < self.hi)
 

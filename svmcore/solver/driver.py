@@ -13,14 +13,18 @@ from svmcore.solver.iterate import Exact
 from svmcore.solver.overlap import is_cheap_to_test, refuse_overlap, refuse_twins
 from svmcore.solver.problem import Problem, checked, reduce
 from svmcore.solver.progress import Monitor, Progress
-from svmcore.solver.rounds import OSQP_ROWS, Rounds
+from svmcore.solver.qp import OSQP_ROWS
+from svmcore.solver.rounds import MANY_FREE, Rounds
 from svmcore.solver.sketch import sketch
 from svmcore.solver.solution import Expansion, Solution
 from svmcore.solver.threads import borrowed_cores
-from svmcore.solver.tolerances import HOPELESS, ON_MARGIN, WORST, ZERO_NORM
+from svmcore.solver.tolerances import HOPELESS, ON_MARGIN, PROMISED, WORST, ZERO_NORM
 
 # A start that is worse than α = 0 is dropped if its α is so large as to raise the floor to this.
 WILD_START = 1e-7
+
+# The floor is an estimate, so a violation this many times higher can still be only rounding.
+FLOOR_SLACK = 100
 
 
 def solve(
@@ -63,7 +67,8 @@ def solve(
         Rounds(iterate, monitor, suspect).run()
 
         top, bottom = iterate.extremes()
-        if top - bottom <= WORST and iterate.floor() <= HOPELESS:
+        allowed = min(max(PROMISED, FLOOR_SLACK * iterate.worst_floor()), WORST)
+        if top - bottom <= allowed and iterate.floor() <= HOPELESS:
             tolerance = max(ON_MARGIN, 2 * (top - bottom), 4 * iterate.floor())
             alpha, f = problem.spread(np.abs(iterate.beta)), _expansion(iterate)
             solution = Solution(kernel, y, C, alpha, tolerance, f, max(bottom - top, 0.0), X)
@@ -99,6 +104,12 @@ def _expansion(iterate: Exact) -> Expansion:
 
 def _advice(iterate: Exact) -> str:
     problem = iterate.problem
+    free = np.count_nonzero((iterate.beta > problem.lo) & (iterate.beta < problem.hi))
+    if free > MANY_FREE and iterate.floor() < WORST / FLOOR_SLACK:
+        return (
+            f"This problem did not settle: about {free:,} rows lie on the margin, and the kernel "
+            "can barely tell them apart. Use a soft margin with a smaller C, or fewer rows."
+        )
     if not problem.is_hard():
         return (
             f"float64 cannot settle this problem: C × K(x, x) reaches "

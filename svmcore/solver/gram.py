@@ -26,7 +26,7 @@ Fill = Callable[[Array, Array, Array], Any]
 TILE_COLUMNS = 256
 TILE_BYTES = 1 << 18
 
-# Kernel values in one thread's task: enough to be worth starting a thread for.
+# Kernel values in one thread's task: enough to be worth waking a thread for.
 TASK_VALUES = 1 << 17
 
 # The RBF's inner product loses about γ‖x‖² units of rounding. Past this, subtract rows instead.
@@ -62,10 +62,8 @@ def lift(kernel: Kernel, X: Floats) -> Floats:
 def fits_float32(kernel: Kernel, points: Floats, diagonal: Floats) -> bool:
     """Whether float32 has the range for these lifted rows' kernel, and a few digits to spare."""
     if isinstance(kernel, RBF):
-        return bool(
-            np.partition(points[:, -2], len(points) // 20)[len(points) // 20] > -100
-            and points[:, -2].min() > -1e5
-        )
+        norms = -points[:, -2]  # γ‖x‖², the digits that cancel; a few outliers may lose more
+        return bool(norms.max() < 1e5 and np.count_nonzero(norms > 100) <= len(norms) / 20)
     return bool(1e-10 < diagonal.max() < 1e10)
 
 

@@ -1,18 +1,17 @@
-"""The current β with its gradient F = y − Kβ, kept up to date in one of two precisions."""
+"""The current β with its gradient F = y − Kβ, and how far each F can be trusted."""
 
 import math
+from abc import ABC, abstractmethod
 
 import numpy as np
 
-from svmcore.kernels import RBF, Floats, Ints, Linear
+from svmcore.kernels import RBF, Floats, Ints
 from svmcore.solver import gram
 from svmcore.solver.block import Block, extremes
 from svmcore.solver.panels import Panels
 from svmcore.solver.problem import Problem
-from svmcore.solver.threads import Tick, share
-from svmcore.solver.tolerances import EPSILON, TARGET
-
-ROUNDOFF32 = 2.0**-24
+from svmcore.solver.threads import Tick
+from svmcore.solver.tolerances import EPSILON, ROUNDOFF32, TARGET
 
 # An F that is known this well needs no recomputing: a hundredth of the target violation.
 SHARP = 1e-11
@@ -23,10 +22,12 @@ NEGLIGIBLE = 1e-3
 # Below this many kernel values, float32 saves less than it costs to convert.
 WORTH_FLOAT32 = 100_000
 
-CACHE_BYTES = 64 << 20
+# float32 is not used where its error bound would leave most rows in doubt, or where one value's
+# relative error is too large for the bound's first-order argument.
+MOST_BLUR, MOST_ERROR = 2.0, 0.02
 
 
-class Iterate:
+class Iterate(ABC):
     """β and F. Subclasses say how a working set's kernel is computed and how F follows a step."""
 
     def __init__(self, problem: Problem, beta: Floats, F: Floats, tick: Tick) -> None:
@@ -49,9 +50,9 @@ class Iterate:
         """About the most that float64's rounding can do to F."""
         return EPSILON * float(np.abs(self.beta) @ self.problem.magnitude)
 
+    @abstractmethod
     def goal(self) -> float:
         """The violation at which to stop."""
-        raise NotImplementedError
 
     def block(self, rows: Ints, b: float, factored: bool) -> Block:
         """The working set on `rows`, with a dense K if it is to be factored."""
@@ -66,13 +67,13 @@ class Iterate:
         total = beta.sum() - self.beta.sum()
         return Block(K, self.F[rows] - b, beta, problem.lo[rows], problem.hi[rows], total)
 
+    @abstractmethod
     def accept(self, rows: Ints, block: Block, b: float) -> None:
         """Take over a working set's new β."""
-        raise NotImplementedError
 
+    @abstractmethod
     def _prepare(self, rows: Ints, factored: bool) -> gram.Array:
         """Make F fit for use on `rows`, and return their points."""
-        raise NotImplementedError
 
 
 class Exact(Iterate):
@@ -101,15 +102,12 @@ class Exact(Iterate):
             return
         d = block.beta - self.beta[rows]
         rounding = self._rounding(rows, d)
-        blur = (
-            self.blur[rows] + rounding * self._lengths[rows] + abs(d.sum()) * self.problem.constant
-        )
+        blur = self.blur[rows] + rounding * self._lengths[rows]
+        blur += abs(d.sum()) * self.problem.constant
         if len(rows) < len(self.F):
-            # |Δf(x)| ≤ ‖Δw‖ ‖φ(x)‖, by Cauchy and Schwarz.
-            reach = (
-                math.sqrt(abs(d @ (self.F[rows] - b - block.F)) + np.abs(d) @ (blur + 4 * EPSILON))
-                + rounding
-            )
+            # |Δf(x)| ≤ ‖Δw‖ ‖φ(x)‖ by Cauchy and Schwarz, and ‖Δw‖² = d·Δf on the working set.
+            squared = abs(d @ (self.F[rows] - b - block.F)) + np.abs(d) @ (blur + 4 * EPSILON)
+            reach = math.sqrt(squared) + rounding
             if reach * self._lengths.max() < NEGLIGIBLE and len(rows) * len(self.F) > WORTH_FLOAT32:
                 self.blur += reach * self._lengths
             else:
@@ -141,7 +139,7 @@ class Exact(Iterate):
         return max(TARGET * min(floor / EPSILON, 1.0), floor / 8, 16 * EPSILON)
 
     def least_floor(self) -> float:
-        """About the least that the floor will be at the optimum, where Σα exceeds any dual value."""
+        """About the least that the floor will be at the optimum, where Σα exceeds the dual."""
         floor = self.floor()
         return floor and floor * max(self.objective() / float(np.abs(self.beta).sum()), 0.01)
 
@@ -173,7 +171,7 @@ class Exact(Iterate):
                 -2 * (points.shape[1] + 2) * points[:, -2] + gram.TILE_COLUMNS / 2 + 4
             )
             size = np.abs(d)
-            if error.max() < 0.02 and size @ error[rows] < 0.5:
+            if error.max() < MOST_ERROR and size @ error[rows] < MOST_BLUR:
                 single = points.astype(np.float32)
                 columns = np.column_stack([d, size * error[rows], size]).astype(np.float32)
                 sums = gram.product(kernel, single, single[rows], columns, self.tick)
@@ -182,75 +180,3 @@ class Exact(Iterate):
                 return
         self.F -= gram.product(kernel, points, points[rows], d, self.tick)
         self.blur += self._rounding(rows, d) * self._lengths
-
-
-class Rough(Iterate):
-    """A float32 copy for finding the active set. Nothing that it computes is trusted later.
-
-    The working set's rows of K are kept between rounds, since its free variables move in each.
-    """
-
-    def __init__(self, exact: Exact) -> None:
-        super().__init__(exact.problem, exact.beta.copy(), exact.F.copy(), exact.tick)
-        n = len(self.F)
-        self._points = self.problem.points.astype(np.float32)
-        self._fill, columns = gram.filler(self.problem.kernel, self._points, self._points)
-        self._columns = columns
-        capacity = 0 if isinstance(self.problem.kernel, Linear) else min(n, CACHE_BYTES // (4 * n))
-        self._cache = np.empty((capacity, n), dtype=np.float32)
-        self._slot = np.full(n, -1)  # each row's place in the cache
-        self._used = 0
-
-    @staticmethod
-    def suits(problem: Problem) -> bool:
-        """Whether every value stays well inside float32's range."""
-        fits = gram.fits_float32(problem.kernel, problem.points, problem.diagonal)
-        return fits and bool((problem.hi - problem.lo).min() > 1e-10)
-
-    def goal(self) -> float:
-        return 20 * self.floor()
-
-    def floor(self) -> float:
-        # Errors of random sign, not the worst case: being wrong here only costs time.
-        return 4 * ROUNDOFF32 * float(np.linalg.norm(self.beta * self.problem.magnitude))
-
-    def accept(self, rows: Ints, block: Block, b: float) -> None:
-        d = (block.beta - self.beta[rows]).astype(np.float32)
-        self.beta[rows] = block.beta
-        rows, d = rows[d != 0], d[d != 0]
-        self._load(rows)
-        slots = self._slot[rows]
-        cached = slots >= 0
-        weights = np.zeros(self._used, dtype=np.float32)
-        weights[slots[cached]] = d[cached]
-        self.F -= weights @ self._cache[: self._used]
-        if not cached.all():
-            others = self._points[rows[~cached]]
-            self.F -= gram.product(self.problem.kernel, self._points, others, d[~cached], self.tick)
-
-    def _prepare(self, rows: Ints, factored: bool) -> gram.Array:
-        return self._points.take(rows, axis=0)
-
-    def _load(self, rows: Ints) -> None:
-        """Cache as many of the free ones among `rows` as fit, in place of all others."""
-        beta, problem = self.beta[rows], self.problem
-        kept = self._slot[rows]
-        missing = rows[(kept < 0) & (beta > problem.lo[rows]) & (beta < problem.hi[rows])]
-        vacant = np.ones(len(self._cache), dtype=bool)
-        vacant[kept[kept >= 0]] = False
-        slots = vacant.nonzero()[0][: len(missing)]
-        self._slot.fill(-1)
-        self._slot[rows] = kept
-        self._slot[missing[: len(slots)]] = slots
-        if not len(slots):
-            return
-        self._used = max(self._used, int(slots[-1]) + 1)
-        height = max(gram.TASK_VALUES // len(self.F), 16)
-
-        def load(i: int) -> None:
-            places = slots[i : i + height]
-            values = np.empty((len(places), len(self.F)), dtype=np.float32)
-            self._fill(self._points[missing[i : i + len(places)]], self._columns, values)
-            self._cache[places] = values
-
-        share(load, range(0, len(slots), height), self.tick)

@@ -93,7 +93,7 @@ class Newton:
         self._borders = {}
 
     def _border(self, changed: Ints) -> Floats:
-        """L⁻¹c as rows: c is K's column for a joiner, a unit vector for a leaver, and ones for b."""
+        """L⁻¹c as rows. c is K's column for a joiner, a unit vector for a leaver, 1 for b."""
         fresh = np.array([i for i in changed.tolist() if i not in self._borders], dtype=np.intp)
         if len(fresh):
             columns = self.K.take(fresh, axis=0).take(self._base, axis=1)

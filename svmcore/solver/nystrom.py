@@ -1,11 +1,28 @@
 """A low-rank copy of the kernel, K ≈ ΦΦᵀ, from a few landmark rows."""
 
+import math
+
 import numpy as np
 from scipy.linalg.lapack import dpstrf, dtrtri
 
-from svmcore.kernels import Floats, Kernel
+from svmcore.kernels import Floats, Kernel, Linear, Polynomial
 from svmcore.solver import gram
+from svmcore.solver.problem import Problem
 from svmcore.solver.threads import Tick
+
+# Landmarks end where less than this share of K(x, x) is unexplained, and the second share of it
+# then covers the rounding in ΦΦᵀ.
+EXPLAINED, FEATURE_ROUNDING = 1e-11, 1e-8
+
+# C × D is how far a row at C moves its own f unseen. Landmarks are added until it is this small,
+# on a thousand rows, and if it stays this large the copy would mislead more than help.
+WANTED_ERROR, USEFUL_ERROR = 0.01, 3.0
+
+# The more rows, the more a poor copy misplaces. It may leave out 14/√rows of K(x, x), or this.
+USEFUL_SHARE = 0.15
+
+# Work on Φ costs rank² a row, and Φ is held in memory.
+MOST_FEATURES, MOST_VALUES = 400, 12_000_000
 
 
 class Landmarks:
@@ -30,3 +47,26 @@ class Landmarks:
         chosen = self._order[:rank] - 1
         whiten = dtrtri(np.tril(self._factor[:rank, :rank]), lower=1)[0] / self._lengths[chosen]
         return gram.product(self._kernel, points, self._sample[chosen], whiten.T, tick)
+
+
+def low_rank(problem: Problem, tick: Tick) -> tuple[Floats, Floats] | None:
+    """Φ and the diagonal D of K − ΦΦᵀ, or None if no Φ with few columns is good enough."""
+    kernel, points = problem.kernel, problem.points
+    n, d = points.shape
+    if isinstance(kernel, Linear) and d <= min(2 * MOST_FEATURES, n / 2):
+        return points, np.zeros(n)
+    most, wanted = int(1.1 * math.sqrt(n)) + 8, WANTED_ERROR * min(1000 / n, 1.0) ** 1.5
+    if isinstance(kernel, Polynomial):
+        monomials = math.comb(d - 1 - (kernel.coef0 == 0) + kernel.degree, kernel.degree)
+        if monomials <= min(n / 8, MOST_FEATURES):  # K's exact rank is within reach
+            most, wanted = monomials, 0.0
+    most = min(most, MOST_FEATURES, MOST_VALUES // n)
+    diagonal = problem.diagonal[: 2 * most + 8]
+    marks = Landmarks(kernel, points[: len(diagonal)], diagonal, EXPLAINED)
+    scale = (problem.hi - problem.lo).mean() * diagonal.mean()
+    errors = marks.errors * min(USEFUL_ERROR / FEATURE_ROUNDING, scale)
+    rank = min(most, int(np.argmax(errors <= wanted)) + 4, marks.rank)
+    if errors[rank] > USEFUL_ERROR or marks.errors[rank] > max(USEFUL_SHARE, 14 / math.sqrt(n)):
+        return None
+    features = marks.features(points, rank, tick)
+    return features, np.maximum(problem.diagonal - Linear().diagonal(features), 0.0)

@@ -4,6 +4,7 @@ import math
 from itertools import combinations_with_replacement
 
 import numpy as np
+from scipy.linalg import qr
 from scipy.optimize import nnls
 
 from svmcore.errors import NotSeparableError
@@ -91,7 +92,7 @@ def _features(kernel: Kernel, X: Floats) -> Floats:
         features *= X[:, factor]
     features -= features[0].copy()
     if len(terms) > len(X):  # so few rows have the same dependences in fewer coordinates
-        features = np.linalg.qr((features / _reach(features)).T, mode="r").T
+        features = qr((features / _reach(features)).T, mode="raw")[1].T
     return features
 
 

@@ -11,22 +11,27 @@ from svmcore.solver.threads import Tick
 from svmcore.solver.tolerances import EPSILON
 
 # The ridge in units of violation/size: where it starts, and the factor after a failed pass.
-DAMPING, CAUTION = 3e-3, 10.0
+DAMPING, CAUTION = 0.01, 10.0
 
 # Exchanges can cycle. After this many, variables may only leave, which must come to an end.
-MOST_EXCHANGES = 6
+MOST_EXCHANGES = 8
 
-# Up to this many free variables, a pivot costs so little that it is the first resort.
-FEW = 250
+# Pivots cost so little that they are the first resort up to this many free variables, or up to the
+# second number if the violation is small enough to promise few of them.
+FEW, SOME, NEARLY = 30, 250, 0.05
 
-MOST_PASSES = 8
-MOST_PIVOTS = 200
+# If this share of a small working set leaves the box at once, K is singular on the free set.
+STAMPEDE = 0.25
+
+# A factor is kept for the next pass if it cut the violation to this share, and is not so small
+# that a new one costs nothing.
+KEPT_IF, KEPT_ROWS = 1 / 30, 64
+
+# Past these, a new working set does more good than more work on this one.
+MOST_PASSES, MOST_PIVOTS = 8, 200
 
 # Products with float32 panels cannot reduce a violation further than this in one round.
 PANEL_DIGITS = 1e-5
-
-# A ridge for rows whose K(x, x) is zero.
-TINY = 1e-150
 
 # A variable within this share of |β| from a bound is put on it, if f would not notice.
 SNAP = 1e-10
@@ -56,17 +61,27 @@ def polish(block: Block, goal: float, tick: Tick) -> Block:
             return block
         if settled and better:
             damping /= 3
-        elif np.count_nonzero(block.is_free()) <= FEW or damping > 1:
+        elif damping > 1 or _pivots_are_quick(block, violation):
             break
         else:
             damping *= CAUTION
-        if violation > before / 30.0 or len(new) <= 64:
+        if violation > KEPT_IF * before or len(new) <= KEPT_ROWS:
             system = None  # this ridge holds the step back too much to be worth its factor
-    if not isinstance(K, Panels) and (block is start or np.count_nonzero(block.is_free()) <= FEW):
-        moved = block.moved(_pivot(block, Newton(K, rounding), goal, tick))
-        if moved.gain > block.gain:
-            return moved
+    if not isinstance(K, Panels) and (block is start or _pivots_are_quick(block, violation)):
+        return block.improved(_pivot(block, Newton(K, rounding), goal, tick))
     return block
+
+
+def _pivots_are_quick(block: Block, violation: float) -> bool:
+    free = np.count_nonzero(block.is_free())
+    return bool(free <= FEW or (free <= SOME and violation < NEARLY))
+
+
+def _inner_bounds(block: Block, goal: float) -> tuple[Floats, Floats]:
+    """Rounding leaves a β that belongs on a bound just inside it, beyond these."""
+    scale = np.minimum(block.hi - block.lo, np.abs(block.beta).max())
+    near = np.minimum(SNAP * scale, goal / (8 * block.K.diagonal().max()))
+    return block.lo + near, block.hi - near
 
 
 def _exchange(
@@ -79,11 +94,7 @@ def _exchange(
         is_free[np.where(beta < hi, pull, -np.inf).argmax()] = True
         is_free[np.where(beta > lo, pull, np.inf).argmin()] = True
     b, exchanges = pull[is_free].mean(), 0
-    # Rounding leaves a β that belongs on a bound just inside it.
-    near = np.minimum(
-        SNAP * np.minimum(hi - lo, np.abs(beta).max()), goal / (8 * block.K.diagonal() + TINY)
-    )
-    inner_lo, inner_hi = lo + near, hi - near
+    inner_lo, inner_hi = _inner_bounds(block, goal)
     while is_free.any():
         tick()
         d, shift = newton.step(is_free, pull - b, block.total - new.sum())
@@ -93,7 +104,11 @@ def _exchange(
         under, over = (new < inner_lo) & is_free, (new > inner_hi) & is_free
         leave = under | over
         exchanges += 1
-        if np.count_nonzero(leave) > len(leave) * 0.25 and exchanges < 3 and len(leave) <= FEW:
+        if (
+            exchanges < 3
+            and max(STAMPEDE * len(new), 3) < np.count_nonzero(leave)
+            and len(new) <= SOME
+        ):
             return beta, False
         if leave.any():
             new = np.where(under, lo, np.where(over, hi, new))
@@ -132,4 +147,5 @@ def _pivot(block: Block, newton: Newton, goal: float, tick: Tick) -> Floats:
         F = block.gradient(new)
         is_free &= ~blocked
         stationary = not blocked.any() or bool(np.count_nonzero(is_free) < 2)
-    return np.minimum(np.maximum(new, lo), hi)
+    inner_lo, inner_hi = _inner_bounds(block, goal)
+    return np.where(new < inner_lo, lo, np.where(new > inner_hi, hi, new))

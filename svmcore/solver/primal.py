@@ -3,13 +3,17 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.linalg.lapack import dposv
 
 from svmcore.kernels import Floats, Ints
 from svmcore.solver.threads import Tick
 
 MOST_STEPS = 50
-CHUNK = 2048  # rows copied at a time
+CHUNK = 1024  # rows copied at a time
+
+# From this many values in Φ, it pays to work on a part of its rows.
+LARGE = 100_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,36 +49,53 @@ class Smoothed:
         """Step from v until at most `share` of the rows in the band change."""
         z = self.unclipped(v)
         beta = self.clip(z)
-        in_band = beta == z
+        in_band, sums = beta == z, self.sums(beta)
+        curvature = self._curvature(in_band, tick)
+        penalty = np.eye(len(v))
         for _ in range(MOST_STEPS):
-            descent = self.sums(beta)
+            tick()
+            descent, band = sums.copy(), np.count_nonzero(in_band)
             descent[:-1] -= v[:-1]
-            band = in_band.nonzero()[0]
-            _, step, failed = dposv(self._hessian(band, tick), descent)
+            penalty[-1, -1] = 0.0 if band else self.slope[0]  # b needs something to push against
+            _, step, failed = dposv(penalty + curvature, descent)
             if failed or not descent @ step > 0:
                 break
+            before, was_in_band = beta, in_band
             length, z, beta = self._search(v, z, step, descent @ step)
-            v = v + length * step
-            was_in_band, in_band = in_band, beta == z
-            if length > 0.7 and np.count_nonzero(in_band != was_in_band) <= share * len(band):
+            v, in_band = v + length * step, beta == z
+            changes = np.count_nonzero(in_band != was_in_band)
+            if length > 0.7 and changes <= share * band:
                 break
+            sums = self._resummed(sums, before, beta)
+            if changes < band / 2 and band * len(v) > LARGE / 10:
+                curvature += self._curvature(in_band & ~was_in_band, tick)
+                curvature -= self._curvature(was_in_band & ~in_band, tick)
+            else:
+                curvature = self._curvature(in_band, tick)
         return v
+
+    def _resummed(self, sums: Floats, before: Floats, beta: Floats) -> Floats:
+        """`sums` for a new β, from the rows that changed if those are a few of many."""
+        if self.features.size < LARGE or len(rows := (beta != before).nonzero()[0]) > len(beta) / 5:
+            return self.sums(beta)
+        change = beta[rows] - before[rows]
+        return sums + np.append(change @ self.features.take(rows, axis=0), change.sum())
 
     def _f(self, v: Floats) -> Floats:
         return self.features @ v[:-1] + v[-1]
 
-    def _hessian(self, band: Ints, tick: Tick) -> Floats:
-        r = self.features.shape[1]
-        hessian = np.eye(r + 1)
-        hessian[r, r] = 0.0 if len(band) else self.slope[0]  # b needs something to push against
+    def _curvature(self, chosen: NDArray[np.bool_], tick: Tick) -> Floats:
+        """Σ slopeᵢ (Φᵢ, 1)ᵀ(Φᵢ, 1) over the chosen rows."""
+        r, band = self.features.shape[1], chosen.nonzero()[0]
+        curvature = np.zeros((r + 1, r + 1))
         for i in range(0, len(band), CHUNK):
             rows = band[i : i + CHUNK]
             scaled = np.empty((len(rows), r + 1))
             scaled[:, r] = np.sqrt(self.slope[rows])
             np.multiply(self.features.take(rows, axis=0), scaled[:, r:], out=scaled[:, :r])
-            hessian += scaled.T @ scaled
+            curvature += scaled.T @ scaled
             tick()
-        return hessian
+        return curvature
 
     def _search(
         self, v: Floats, z: Floats, step: Floats, fall: float

@@ -25,8 +25,8 @@ TRACED_ROWS = 500
 class Round:
     """The solver's state after one piece of work.
 
-    `stage` is "sketch", "warm", "osqp", "admm" or "polish" after that step, and "working" in the middle of
-    a long one. `objective` is the dual's, and `violation` the worst breach of the KKT conditions.
+    `stage` is "sketch", "warm", "osqp", "admm" or "polish" after that step, and "working" during a
+    long one. `objective` is the dual's, and `violation` the worst breach of the KKT conditions.
     Above 500 rows they are running estimates, and `violation` and `b` lag by up to one round.
     """
 

@@ -6,15 +6,21 @@ from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
+
+# The binding under osqp.OSQP, whose checks and conversions take longer than these solves do.
 from osqp import ext_builtin as osqp
 
 from svmcore.kernels import Floats, Ints
 from svmcore.solver.block import Block
+from svmcore.solver.selection import worst
 from svmcore.solver.tolerances import EPSILON
 
+# OSQP's sparse factor suits dense blocks badly: twice these rows take it four times as long.
+# Of a larger working set it gets a part.
+OSQP_ROWS, PART_ROWS = 64, 32
+
 # Enough to tell which variables end at a bound. The polish supplies the digits.
-ITERATIONS = 50
-ORHO = 1.0
+ITERATIONS = 40
 
 # What OSQP reads as "no bound".
 INFINITY = 1e30
@@ -25,9 +31,19 @@ _solving = threading.Lock()
 
 
 def osqp_step(block: Block) -> Floats:
+    """The block's β after OSQP has solved for all of it, or for the part furthest from optimal."""
+    if len(block.F) <= OSQP_ROWS:
+        return _solve(block)
+    rows = worst(block.F, block.beta, block.lo, block.hi, PART_ROWS)
+    part, new = block.part(rows), block.beta.copy()
+    new[rows] = part.moved(_solve(part)).beta
+    return new
+
+
+def _solve(block: Block) -> Floats:
     """The block's optimum, roughly. Variables that OSQP finds at a bound are exactly on it."""
-    K, F, beta, lo, hi, size = block.K, block.F, block.beta, block.lo, block.hi, block.size()
-    n = len(F)
+    K, F, beta, lo, hi = np.asarray(block.K), block.F, block.beta, block.lo, block.hi
+    n, size = len(F), block.size()
     triangle, P, A = _pattern(n)
     force = max(np.abs(F).sum() / n, EPSILON)
 
@@ -35,7 +51,7 @@ def osqp_step(block: Block) -> Floats:
     settings = osqp.OSQPSettings()
     osqp.osqp_set_default_settings(settings)
     settings.verbose = settings.scaling = settings.adaptive_rho = settings.check_termination = 0
-    settings.rho, settings.max_iter = ORHO, ITERATIONS
+    settings.rho, settings.max_iter = 1.0, ITERATIONS
     lower, upper = np.zeros(n + 1), np.zeros(n + 1)
     np.maximum((lo - beta) / size, -INFINITY, out=lower[:n])
     np.minimum((hi - beta) / size, INFINITY, out=upper[:n])
@@ -47,13 +63,13 @@ def osqp_step(block: Block) -> Floats:
         solver = osqp.OSQPSolver(curvature, F / -force, A, lower, upper, n + 1, n, settings)
     except ValueError:
         return beta.copy()
-    if 1:
-        held = np.where(beta == lo, np.minimum(F, 0), np.where(beta == hi, np.maximum(F, 0), 0))
-        solver.warm_start(np.zeros(n), np.append(held / force, 0.0))
+    # Rows that press on their bound start with the multiplier that holds them there.
+    held = np.where(beta == lo, np.minimum(F, 0), np.where(beta == hi, np.maximum(F, 0), 0))
+    solver.warm_start(np.zeros(n), np.append(held / force, 0.0))
     with _solving:
         solver.solve()
     result = solver.solution
-    step = (result.x + result.y[:n] / ORHO) * size
+    step = (result.x + result.y[:n]) * size
     return np.minimum(np.maximum(beta + step, lo), hi)
 
 

@@ -26,7 +26,7 @@ class Survey:
         covers = self.violators <= count and len(self.free) > 0
         if covers:
             # The rows that are nearest to violating come too: the step will push some over.
-            count = 3 * self.violators // 2 + len(self.free) // 20 + 16
+            count = 3 * self.violators // 2 + len(self.free) // 10 + 16
             chosen = [_largest(np.maximum(self.up, self.down), count)]
         else:
             chosen = [_largest(self.up, count // 2), _largest(self.down, count // 2)]

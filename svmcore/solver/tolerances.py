@@ -3,10 +3,12 @@
 import numpy as np
 
 EPSILON = float(np.finfo(np.float64).eps)
+ROUNDOFF32 = 2.0**-24  # the most that rounding to float32 changes a value, as a share of it
 
 # The solver stops here: a tenth of the promised 1e-8, which leaves room for the rounding of
 # whoever recomputes it.
 TARGET = 1e-9
+PROMISED = 1e-8
 
 # A result is never worse than this, LIBSVM's default. Beyond it lies PrecisionError.
 WORST = 1e-3
