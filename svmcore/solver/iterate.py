@@ -83,6 +83,8 @@ class Exact(Iterate):
         super().__init__(problem, np.zeros(len(problem.y)), problem.y.copy(), tick)
         self.blur = np.zeros(len(problem.y))
         self._lengths = np.sqrt(problem.diagonal)
+        # With a tiny C, f itself is tiny and needs more digits.
+        self._target = TARGET * min(float((problem.hi - problem.lo) @ problem.magnitude), 1.0)
 
     def place(self, beta: Floats, F: Floats, blur: Floats) -> None:
         """Move to a β whose F is already known."""
@@ -134,9 +136,7 @@ class Exact(Iterate):
         return float(f.mean()) if np.ptp(f) <= slack else None
 
     def goal(self) -> float:
-        """The violation at which to stop. With a tiny C, f itself is tiny and needs more digits."""
-        floor = self.floor()
-        return max(TARGET * min(floor / EPSILON, 1.0), floor / 8, 16 * EPSILON)
+        return max(self._target, self.floor() / 8, 16 * EPSILON)
 
     def least_floor(self) -> float:
         """About the least that the floor will be at the optimum, where Σα exceeds the dual."""
