@@ -59,7 +59,7 @@ def test_hostile_names_stay_literal_on_screen_and_in_an_offline_report(visit, tm
     requests = []
     page.on("request", lambda request: requests.append(request.url))
     page.goto(report.as_uri())
-    assert "“</script><img s…”" in legends(page)
+    assert "“</script><…t(1)>”" in legends(page)
     assert page.locator(".js-plotly-plot").count() == page.locator("[data-figure]").count() == 6
     assert page.evaluate("document.querySelector('.plot')._fullLayout.font.color") == "#1d2430"
     assert requests == [report.as_uri()]

@@ -3,6 +3,7 @@ import io
 
 import pytest
 
+from svmcore.experiment.experiment import Experiment
 from svmcore.experiment.gallery import open_lesson
 from svmcore.experiment.link import to_link
 from tests.browser.driver import PLOT
@@ -67,7 +68,7 @@ def test_users_text_stays_text(visit):
     visitor.plot("0")
     assert visitor.page.locator(f"{PLOT} .xtitle").text_content() == "**u** www.a.bc"
     legend = visitor.page.locator(f"{PLOT} .legendtext").all_text_contents()
-    assert any(entry.startswith("<b>%{x}</b> *$a$*") for entry in legend)
+    assert any(entry == "<b>%{x}</b> *$…ile: -> (+1)" for entry in legend)
     main = visitor.page.get_by_test_id("stMain")
     for look in (lambda: visitor.click("Edit points"), lambda: visitor.go("Data")):
         look()
@@ -97,5 +98,7 @@ def test_an_emptied_box_keeps_its_value(visit):
 def test_a_plot_updated_in_place_equals_a_fresh_one(visit):
     marks = """[...plot.querySelectorAll('.scatterlayer path')].map(
         path => path.getAttribute('d') + path.getAttribute('transform'))"""
-    changed = visit().click("RBF").click("Soft").type("Exact C", 0.05).type("Exact C", 0.5)
+    changed = visit(f"?{to_link(Experiment().with_settings(kernel='rbf', hard=False, C=0.05))}")
+    changed.plot("0")
+    changed.type("Exact C", 0.5)
     assert changed.plot(marks) == visit(changed.page.url).plot(marks)

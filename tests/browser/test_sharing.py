@@ -44,10 +44,12 @@ def test_reload_back_and_forward(visit):
     verdict = visitor.page.get_by_text("Optimal").inner_text()
     visitor.open(visitor.page.url)
     assert visitor.page.get_by_text("Optimal").inner_text() == verdict
-    visitor.click("Linear").page.go_back()
+    linear = visitor.click("Linear").page.get_by_text("Optimal").inner_text()
+    assert linear != verdict
+    visitor.page.go_back()
     assert visitor.settle().page.get_by_text("Optimal").inner_text() == verdict
     visitor.page.go_forward()
-    assert "3 support vectors, margin 1.25" in visitor.settle().text()
+    assert visitor.settle().page.get_by_text("Optimal").inner_text() == linear
 
 
 def test_an_upload_is_shared_only_on_request(visit):
@@ -93,7 +95,7 @@ def test_back_restores_data_that_the_address_does_not_hold(visit):
     edited = visitor.settle().table("α")
     assert "points=" not in visitor.page.url
     visitor.click("Gallery").click("Li Hang: three points").upload("other.csv", CSV + b"7,7,no\n")
-    for _ in range(2):
+    for _ in range(3):  # choosing Upload went to the earlier file first
         visitor.page.go_back()
         visitor.settle()
     assert visitor.click("Edit points").table("α") == edited

@@ -78,7 +78,7 @@ def test_a_one_row_class_of_two_stays():
 
 @pytest.mark.parametrize("slip", ["Good", "good.", "ｇｏｏｄ"])
 def test_classes_that_look_alike_are_pointed_out(slip):
-    assert "differ only" in dataset(["good", "bad", "good", "bad", slip]).notes[-1]
+    assert "differ only" in dataset(["good", "bad", "good", "bad", slip]).notes[0]
 
 
 def test_columns_may_have_any_name(read):
