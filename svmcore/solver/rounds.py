@@ -29,14 +29,14 @@ FEW_ADMITTED, USUAL_ADMITTED, MOST_ADMITTED = 32, 256, 1000
 
 # The active set has settled when violators, and changes in the last round, are these shares of the
 # free rows, or when the violation is this small. The polish then needs only a few exchanges.
-SETTLED_VIOLATORS, SETTLED_CHANGES, SETTLED_VIOLATION = 0.08, 0.25, 0.01
+SETTLED_VIOLATORS, SETTLED_CHANGES, SETTLED_VIOLATION = 0.08, 0.25, 1e-3
 
 # While violators are left outside a working set, it need only cut the violation to this share.
 LOOSE = 0.05
 
 # Past this many free rows a dense factor takes too much memory, and conjugate gradients take over.
 # They do so sooner where K is so well conditioned that ADMM cuts the violation to this share.
-MOST_FREE, MANY_FREE, EASY = 3400, 1400, 0.003
+MOST_FREE, MANY_FREE, EASY = 3000, 1400, 0.003
 
 # Σ αᵢK(xᵢ, xᵢ) is about (the data's radius / the margin)². Past this, there may be no margin.
 RUNAWAY = 1e8
