@@ -37,6 +37,9 @@ AMPLIFIED = 1e6  # the same limit once multiplied by α, which comes to about 1e
 # looking for once exponents can fall this far, which is also where exp underflows and slows down.
 LEAST_EXPONENT, WIDE = -40.0, 700.0
 
+# A polynomial is summed through its coefficients only if they are this few for each feature.
+MOST_TERMS = 2048
+
 
 def idle() -> None:
     """The `tick` of a caller that wants no news."""
@@ -84,6 +87,10 @@ def product(kernel: Kernel, A: Array, B: Array, beta: Array, tick: Tick = idle) 
     out = np.zeros((len(A), *beta.shape[1:]))
     if not len(B) or not len(A):
         return out
+    if isinstance(kernel, Polynomial) and kernel.degree and beta.ndim == 1:
+        terms = A.shape[1] ** (int(kernel.degree) - 1)
+        if terms <= MOST_TERMS and 4 * terms * (len(A) + len(B)) < len(A) * len(B):
+            return _through_monomials(kernel.degree, A, B, beta, tick)
     weight = float(np.abs(beta).max()) if beta.ndim == 1 and A.dtype == np.float64 else 1.0
     fill, right = filler(kernel, A, B, weight)
     width = math.ceil(len(B) / math.ceil(len(B) / TILE_COLUMNS))
@@ -144,10 +151,32 @@ def filler(kernel: Kernel, A: Array, B: Array, weight: float = 1.0) -> tuple[Fil
     return fill, right
 
 
+def _through_monomials(degree: int, A: Array, B: Array, beta: Array, tick: Tick) -> Floats:
+    """Σⱼ βⱼ (a·bⱼ)^degree from the tensor Σⱼ βⱼ bⱼ ⊗ … ⊗ bⱼ, as a linear kernel goes through w."""
+
+    def powers(rows: Array) -> Array:
+        tick()
+        out = np.ones((len(rows), 1), dtype=rows.dtype)
+        for _ in range(degree - 1):
+            out = (out[:, :, None] * rows[:, None, :]).reshape(len(rows), -1)
+        return out
+
+    height = TASK_VALUES // A.shape[1] ** (degree - 1)
+    tensor = sum(
+        (B[j : j + height].T * beta[j : j + height]) @ powers(B[j : j + height])
+        for j in range(0, len(B), height)
+    )
+    chunks = (A[i : i + height] for i in range(0, len(A), height))
+    return np.concatenate([np.einsum("ij,ij->i", rows @ tensor, powers(rows)) for rows in chunks])
+
+
 def _power(values: Array, degree: int) -> None:
     """In place and by repeated squaring, which is many times faster than `**`."""
     if degree == 0:
         values.fill(1.0)
+        return
+    if degree == 3:  # the default, and one pass shorter this way
+        values *= np.square(values)
         return
     base = values.copy() if degree & (degree - 1) else values
     for bit in f"{degree:b}"[1:]:

@@ -68,7 +68,7 @@ class Iterate(ABC):
         return Block(K, self.F[rows] - b, beta, problem.lo[rows], problem.hi[rows], total)
 
     @abstractmethod
-    def accept(self, rows: Ints, block: Block, b: float) -> None:
+    def accept(self, rows: Ints, block: Block) -> None:
         """Take over a working set's new β."""
 
     @abstractmethod
@@ -96,25 +96,27 @@ class Exact(Iterate):
         self._follow(rows, beta[rows] - self.beta[rows])
         self.beta = beta.copy()
 
-    def accept(self, rows: Ints, block: Block, b: float) -> None:
+    def accept(self, rows: Ints, block: Block) -> None:
         if isinstance(block.K, Panels):  # its F is only approximate
             beta = self.beta.copy()
             beta[rows] = block.beta
             self.jump(beta)
             return
         d = block.beta - self.beta[rows]
-        rounding = self._rounding(rows, d)
+        # The block's own F has been through every trial step, and has all their rounding.
+        change, rounding = block.K @ d, self._rounding(rows, d)
         blur = self.blur[rows] + rounding * self._lengths[rows]
         blur += abs(d.sum()) * self.problem.constant
+        F = self.F[rows] - change
         if len(rows) < len(self.F):
             # |Δf(x)| ≤ ‖Δw‖ ‖φ(x)‖ by Cauchy and Schwarz, and ‖Δw‖² = d·Δf on the working set.
-            squared = abs(d @ (self.F[rows] - b - block.F)) + np.abs(d) @ (blur + 4 * EPSILON)
+            squared = abs(d @ change) + np.abs(d) @ blur
             reach = math.sqrt(squared) + rounding
             if reach * self._lengths.max() < NEGLIGIBLE and len(rows) * len(self.F) > WORTH_FLOAT32:
                 self.blur += reach * self._lengths
             else:
                 self._follow(rows[d != 0], d[d != 0])
-        self.beta[rows], self.F[rows], self.blur[rows] = block.beta, block.F + b, blur
+        self.beta[rows], self.F[rows], self.blur[rows] = block.beta, F, blur
 
     def verify(self) -> None:
         """Recompute each F that could decide the violation or b, unless its blur is far smaller."""

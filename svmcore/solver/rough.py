@@ -47,7 +47,7 @@ class Rough(Iterate):
         # Errors of random sign, not the worst case: being wrong here only costs time.
         return 4 * ROUNDOFF32 * float(np.linalg.norm(self.beta * self.problem.magnitude))
 
-    def accept(self, rows: Ints, block: Block, b: float) -> None:
+    def accept(self, rows: Ints, block: Block) -> None:
         d = (block.beta - self.beta[rows]).astype(np.float32)
         self.beta[rows] = block.beta
         rows, d = rows[d != 0], d[d != 0]

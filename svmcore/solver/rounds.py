@@ -142,7 +142,7 @@ class Rounds:
                 block = polish(block, goal, self.monitor.tick)
             self.monitor.step("polish", iterate, rows, block)
         self._take_stock(state, first, block)
-        iterate.accept(rows, block, state.b)
+        iterate.accept(rows, block)
 
     def _take_stock(self, state: Survey, first: Block, last: Block) -> None:
         moved, was_free = last.beta != first.beta, first.is_free()

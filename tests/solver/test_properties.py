@@ -63,6 +63,13 @@ def test_overlap_is_proved_on_many_rows_at_any_scale(kernel, scales):
     assert_proves_overlap(refusal.value.weights, X, y, kernel)
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_a_far_outlier_leaves_no_rounding_in_the_other_rows(seed):
+    X, y = noisy(300, 50, seed, noise=0)
+    X[0] *= 1e5
+    assert solve(X, y, Polynomial(3, 0.03, 1.0), 1e-6).certificate.violation <= 1e-8
+
+
 def test_only_hard_rows_can_prove_overlap():
     X, y = np.array([[0.0], [1], [2], [3]]), np.array([1.0, -1, 1, -1])
     assert_optimal(solve(X, y, Linear(), [inf, 1, inf, inf]))
