@@ -12,7 +12,8 @@ from svmcore.solver.nystrom import Landmarks
 from svmcore.solver.threads import Tick, share
 
 HEIGHT = 64
-MOST_BYTES = 128 << 20
+MOST_BYTES = 80 << 20  # a whole triangle of about 6,400 rows
+MOST_FEATURE_VALUES = 1 << 20  # the preconditioner holds several arrays of this size
 STRIPES = 4  # separate running sums, so that threads do not change the order of addition
 
 # Values below this share of the least K(x, x) are lost in float32's rounding anyway.
@@ -83,9 +84,9 @@ class Panels:
         if compress:
             kept = np.abs(panel) > NEGLIGIBLE * self._diagonal.min() / self._scale
             if np.count_nonzero(kept) < panel.size / 8:
-                places = np.flatnonzero(kept)
+                places = np.flatnonzero(kept).astype(np.int32)
                 few = sparse.csr_array((panel.ravel()[places], np.divmod(places, end)), panel.shape)
-                return few, 12 * few.nnz
+                return few, 8 * few.nnz
         return panel, panel.nbytes
 
     def structure(self, size: int, rank: int) -> tuple[Ints, Floats, Floats]:
@@ -93,7 +94,7 @@ class Panels:
         if self._structure is None:
             order = _neighbourly_order(self._points, np.arange(len(self)), size)
             groups = np.append(order, np.full(-len(order) % size, -1)).reshape(-1, size)
-            rank = max(min(rank, (1 << 21) // len(self)), 8)
+            rank = max(min(rank, MOST_FEATURE_VALUES // len(self)), 8)
             marks = Landmarks(self._kernel, self._points[:rank], self._diagonal[:rank], 1e-6)
             features = marks.features(self._points, marks.rank, self._tick)[groups]
             rests = np.array([self.on(group) for group in groups]) - features @ features.mT
