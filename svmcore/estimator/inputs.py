@@ -18,7 +18,7 @@ from svmcore.kernels import RBF, Floats, Ints, Kernel, Linear, Polynomial
 
 @dataclass(frozen=True, eq=False)
 class Inputs:
-    X: Floats  # our own copy, since solutions refer to it
+    X: Floats  # solutions refer to it, so it must not change
     classes: NDArray[Any]
     labels: Ints  # each row's index in `classes`, or −1 if its whole class has no weight
     class_weight: Floats
@@ -26,17 +26,19 @@ class Inputs:
     kernel: Kernel
 
 
-def training_inputs(model: Any, X: Any, y: Any, sample_weight: ArrayLike | None) -> Inputs:
+def training_inputs(
+    model: Any, X: Any, y: Any, sample_weight: ArrayLike | None, copy: bool
+) -> Inputs:
     """Check everything, and note the features' count and names on `model`."""
     if not (isinstance(model.C, Real) and float(model.C) > 0):
         raise MarginLabError(f"C must be above 0, or inf for a hard margin, not {model.C!r}.")
     if _plain_table(X) and _plain_labels(y, len(X)):
         # scikit-learn's checks would take as long as a small fit, and find nothing.
-        X, model.n_features_in_ = np.array(X, order="C"), X.shape[1]
+        X, model.n_features_in_ = np.array(X, order="C", copy=copy or None), X.shape[1]
         vars(model).pop("feature_names_in_", None)
     else:
         X, y = validate_data(
-            model, X, y, accept_sparse="csr", dtype=np.float64, order="C", copy=True
+            model, X, y, accept_sparse="csr", dtype=np.float64, order="C", copy=copy
         )
         check_classification_targets(y)
         X = X.toarray() if sparse.issparse(X) else X

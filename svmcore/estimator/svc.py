@@ -209,14 +209,16 @@ def train(
     *,
     start: SVC | None = None,
     progress: Progress | None = None,
+    copy: bool = True,
 ) -> SVC:
     """Fit `model` in place, as `fit` does, with a progress callback or a warm start.
 
     `start` is a model fitted on the same rows. It changes the time taken, not the optimum.
+    `copy=False` saves memory for a caller who will never change X.
     """
     earlier = {(p.negative, p.positive): p.model.solution_ for p in start.pairs_} if start else {}
     model.__dict__.pop("_pairs", None)  # a failed fit must not leave the last one half in place
-    inputs = training_inputs(model, X, y, sample_weight)
+    inputs = training_inputs(model, X, y, sample_weight, copy)
     model.classes_, model.class_weight_ = inputs.classes, inputs.class_weight
     model.kernel_, model._labels = inputs.kernel, inputs.labels
     if len(inputs.classes) == 2:

@@ -156,7 +156,10 @@ def fit(dataset: Dataset, settings: Settings, progress: Progress | None = None) 
     if not X.flags.writeable:
         page_out()  # the table has been read, and the solver needs the room
     try:
-        model = train(settings.estimator(), X, dataset.y, progress=progress)
+        model = train(settings.estimator(), X, dataset.y, progress=progress, copy=False)
+        # Left until a page asks, this pass over the rows could be neither queued nor cancelled.
+        for pair in model.pairs_:
+            pair.model.solution_.certify(progress or (lambda round: None))
     except FitError as error:
         # A traceback would keep the solver's working arrays alive in the cache.
         error.__context__ = error.__cause__ = None

@@ -1,12 +1,12 @@
 """One pair's dual problem, and the solver's way through it, round by round."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from sklearn.utils.class_weight import compute_class_weight
 
-from svmcore.estimator.inputs import resolve_kernel
+from svmcore.estimator import resolve_kernel
 from svmcore.experiment.result import Outcome, PairResult, Result
 from svmcore.kernels import Floats, Ints, Kernel, Linear
 from svmcore.solver import Progress, Round, Solution, solve
@@ -128,16 +128,14 @@ def replay(problem: PairProblem, progress: Progress = lambda round: None) -> Rep
     def record(round: Round) -> None:
         nonlocal frames, rounds, stride
         progress(round)
+        if round.stage == "working":  # the middle of a long step, with nothing new to show
+            return
         rounds += 1
         if rounds % stride:
             return
-        kept = frame(rounds, round.stage, round.objective, round.violation, round.b, round.alpha)
-        if isinstance(problem.kernel, Linear):  # the solver's own b is for centred rows
-            g = problem.expand(kept.support, kept.alpha, X)
-            kept = replace(
-                kept, b=float(np.mean(b_limits(y, g, round.alpha <= 0, round.alpha >= C)))
-            )
-        frames.append(kept)
+        frames.append(
+            frame(rounds, round.stage, round.objective, round.violation, round.b, round.alpha)
+        )
         if len(frames) > MAX_FRAMES or sum(len(old.alpha) for old in frames) > MAX_KEPT:
             stride *= 2
             frames = [old for old in frames if old.number % stride == 0]

@@ -30,8 +30,19 @@ from svmcore.plots.window import Window, affordable_steps, mesh
 STEPS = 60  # grid lines an axis: a round is drawn afresh at every move of the slider
 CURVE_STEPS = 300
 MAX_RINGS = 100  # more than this are drawn faintly
-STAGES = {"start": "Start", "osqp": "OSQP", "polish": "Polish", "end": "Optimum"}
-_STAGE_STYLES = {"osqp": (colour(2), "circle"), "polish": (colour(3), "diamond")}
+STAGES = {
+    "start": "Start",
+    "sketch": "Sketch",
+    "osqp": "OSQP",
+    "admm": "ADMM",
+    "polish": "Polish",
+    "end": "Optimum",
+}
+_STAGE_STYLES = {
+    "admm": (colour(5), "triangle-up"),
+    "osqp": (colour(2), "circle"),
+    "polish": (colour(3), "diamond"),
+}
 
 
 def stage_title(stage: str) -> str:

@@ -11,6 +11,7 @@ from streamlit.components.v1 import declare_component
 from svmcore.plots.style import Figure, to_json
 
 _PLOTLY = Path(str(getattr(find_spec("plotly"), "origin", ""))).with_name("package_data")
+_SCRIPTS = ("chart_editor.js", "chart.js")
 
 _COMPONENT = st.components.v2.component(
     "margin_lab_chart",
@@ -31,7 +32,7 @@ _COMPONENT = st.components.v2.component(
         pointer-events: none; will-change: translate;
     }
     """,
-    js=Path(__file__).with_suffix(".js").read_text(encoding="utf-8"),
+    js="".join(Path(__file__).with_name(name).read_text(encoding="utf-8") for name in _SCRIPTS),
     isolate_styles=False,
 )
 

@@ -6,7 +6,6 @@ import streamlit as st
 
 from svmcore.data.wording import counted
 from svmcore.experiment.result import Outcome, Refusal, Result
-from svmcore.experiment.sources import Drawn
 from svmcore.plots.plane import canvas_figure
 from svmcore.plots.views import TITLES, plots_for, scene_of, shown_plot
 from svmcore.reports.columns import notes_on
@@ -23,6 +22,7 @@ MAX_NOTES = 2
 
 def view_controls(found: Outcome | None) -> int | str | None:
     """The choice of picture and the editing tools. Returns the tool, or None if not editing."""
+    editor.canvas().unsettled = False  # this is drawn only when the whole page is
     view, points = state.current().view, editor.drawing()
     plots = plots_for(found.X.shape[1]) if isinstance(found, Result) else ()
     editing = points is not None and st.session_state.get("editing", False)
@@ -66,44 +66,47 @@ def _choose_height(columns: list[str]) -> None:
 def stage(found: Outcome | None, key: str, tool: int | str | None, selected: int | None) -> None:
     """`found` is the outcome of the experiment `key`; a drag since then is fitted here."""
     board, experiment = editor.canvas(), state.current()
+    if board.unsettled:
+        st.rerun()
     if experiment.key != key:
-        if board.unsettled:
-            st.rerun()
         found, selected = fitted.quick_outcome(), None
-    board.unsettled = False
-    points = editor.drawing() if tool is not None or found is None else None
     st.markdown(_headline(found))
     plot, side = st.columns([5, 2], gap="medium")
     with plot:
-        planar = len(points.columns if points else found.columns if found else ()) == 2
-        edit = editor.edit_data(points, tool) if points and planar and tool is not None else None
-        notes: tuple[str, ...] = ()
-        if found is not None:
-            view = replace(experiment.view, plot="data") if points else experiment.view
-            window = board.frame(found, edit is not None) if planar else None
-            ghost = board.ghost()
-            scene = work.remember(
-                "scene",
-                (experiment.key, view, window, id(ghost)),
-                lambda: scene_of(found, view, window, ghost),
-            )
-            figure, notes = scene.marking(selected), scene.notes
-        elif isinstance(points, Drawn) and planar:
-            figure = canvas_figure(points, board.frame(None, True))
-        else:
-            figure = None
-        if figure is not None:
-            alt = "The rows, with the boundary and margins where they exist"
-            show_chart(figure, CHART, alt, HEIGHT, edit, lambda: editor.take_edit(CHART))
-        for note in notes:
-            st.caption(note)
+        _plot(found, tool, selected)
     with side:
-        _summary(found, planar)
-        if found and experiment.roles and (changes := notes_on(experiment, found.dataset)):
-            for change in changes[:MAX_NOTES]:
-                st.caption(f":material/info: {literal(change)}")
-            if changes[MAX_NOTES:]:
-                st.caption(f"The Data page has {counted(len(changes) - MAX_NOTES, 'more note')}.")
+        _summary(found)
+        if found and experiment.roles:
+            _notes(notes_on(experiment, found.dataset))
+
+
+def _plot(found: Outcome | None, tool: int | str | None, selected: int | None) -> None:
+    board, experiment = editor.canvas(), state.current()
+    points = None if tool is None else editor.drawing()
+    planar = len(points.columns if points else found.columns if found else ()) == 2
+    edit = editor.edit_data(points, tool) if points and planar and tool is not None else None
+    notes: tuple[str, ...] = ()
+    if found is not None:
+        view = replace(experiment.view, plot="data") if points else experiment.view
+        window, ghost = board.frame(found, edit is not None) if planar else None, board.ghost()
+        key = experiment.key, view.plot, view.pair, view.up, window, id(ghost)
+        scene = work.remember("scene", key, lambda: scene_of(found, view, window, ghost))
+        figure, notes = scene.marking(selected), scene.notes
+    elif points and planar:
+        figure = canvas_figure(points, board.frame(None, True))
+    else:
+        return
+    alt = "The rows, with the boundary and margins where they exist"
+    show_chart(figure, CHART, alt, HEIGHT, edit, lambda: editor.take_edit(CHART))
+    for note in notes:
+        st.caption(note)
+
+
+def _notes(notes: list[str]) -> None:
+    for note in notes[:MAX_NOTES]:
+        st.caption(f":material/info: {literal(note)}")
+    if len(notes) > MAX_NOTES:
+        st.caption(f"The Data page has {counted(len(notes) - MAX_NOTES, 'more note')}.")
 
 
 def _headline(found: Outcome | None) -> str:
@@ -115,10 +118,9 @@ def _headline(found: Outcome | None) -> str:
     return f":green[:material/check_circle:] **{verdict(pair)}**"
 
 
-def _summary(found: Outcome | None, planar: bool) -> None:
+def _summary(found: Outcome | None) -> None:
     if found is None:
-        how = "Click on the plot, or type in the table below." if planar else "Use the table below."
-        st.caption(f"{literal(fitted.dataset_or_reason())} {how}")
+        st.caption(f"{literal(fitted.dataset_or_reason())} Use the plot or the table below.")
     elif isinstance(found, Refusal):
         st.markdown(literal(refusal_text(found)[1]))
         fitted.offer_remedies(found)

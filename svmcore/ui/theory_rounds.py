@@ -15,11 +15,13 @@ _MEANINGS = {
     "start": "Every α is 0, so w = 0 and there is no boundary yet.",
     "osqp": "A quick pass at the dual for a working set of rows, with the other α held still. "
     "It suggests which rows are support vectors.",
+    "sketch": "A smoothed form of the primal gives a first guess at which α are 0 and which are C.",
+    "admm": "OSQP's iteration again, on a larger working set, to sort the support vectors from "
+    "the other rows.",
     "polish": "Linear equations put the support vectors exactly on the margin. A row whose α "
     "reaches a bound leaves them, and one that breaks the margin joins.",
     "end": "Every condition holds on every row, so no step can raise D. This is the model.",
 }
-_OTHER = "The solver has done some work between its steps on the dual."
 
 
 def watch_it_solve(found: Outcome, problem: PairProblem) -> None:
@@ -34,7 +36,7 @@ def watch_it_solve(found: Outcome, problem: PairProblem) -> None:
     if record is None:
         return
     frame = _choose_frame(record, f"round {key}")
-    st.markdown(f"**{stage_title(frame.stage)}.** {_MEANINGS.get(frame.stage, _OTHER)}")
+    st.markdown(f"**{stage_title(frame.stage)}.** {_MEANINGS[frame.stage]}")
     with st.container(horizontal=True, gap="medium"):
         st.metric("Dual value D", number(frame.objective, 6), width="content")
         st.metric(

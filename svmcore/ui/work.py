@@ -11,7 +11,7 @@ from cachetools import TTLCache
 
 from svmcore.data.limits import MAX_SECONDS
 from svmcore.experiment.formatting import number
-from svmcore.solver import Progress
+from svmcore.solver import Progress, Round
 from svmcore.ui.process import release_memory
 
 T = TypeVar("T")
@@ -90,7 +90,11 @@ def was_stopped(slot: str, key: Hashable) -> bool:
 
 
 def solver_progress(report: Report) -> Progress:
-    return lambda round: report(f"KKT violation {number(round.violation, 2)}", None)
+    def progress(round: Round) -> None:
+        left = f"KKT violation {number(round.violation, 2)}"
+        report(left if round.violation else "checking the answer", None)
+
+    return progress
 
 
 @contextmanager
