@@ -36,11 +36,14 @@ STOPWATCH = """() => {
 }"""
 
 COUNTER = """{
-    window.boundaries = new Set();
+    let last;
+    window.updates = 0;
     const look = () => {
         const boundary = plot._fullData.find((trace) => trace.name === "Boundary");
         const line = plot.querySelector(`.trace${boundary?.uid} .js-line`);
-        if (line) window.boundaries.add(line.getAttribute("d"));
+        const path = line?.getAttribute("d");
+        if (path && last && path !== last) window.updates += 1;
+        last = path;
         requestAnimationFrame(look);
     };
     requestAnimationFrame(look);
@@ -68,7 +71,7 @@ def change_times(browser: Browser, urls: list[str]) -> list[float]:
 
 
 def drag_rate(browser: Browser, url: str, kernel: str) -> float:
-    """Distinct boundaries drawn each second while a support vector moves to and fro."""
+    """Frames a second that show a new boundary, while a support vector moves to and fro."""
     experiment = Experiment(Generated(size=50), Settings(kernel))
     visitor = Visitor(browser).open(f"{url}?{to_link(experiment)}").click("Edit points")
     visitor.plot(COUNTER)
@@ -79,9 +82,9 @@ def drag_rate(browser: Browser, url: str, kernel: str) -> float:
     visitor.page.mouse.down()
     began = time.perf_counter()
     while (seconds := time.perf_counter() - began) < DRAG_SECONDS:
-        visitor.page.mouse.move(*start + (middle - start) * (0.6 + 0.4 * np.sin(2 * seconds)))
+        visitor.page.mouse.move(*start + (middle - start) * (0.2 + abs(seconds % 2 - 1)))
         time.sleep(1 / 120)
-    drawn = visitor.page.evaluate("window.boundaries.size")
+    drawn = visitor.page.evaluate("window.updates")
     visitor.close()
     return float(drawn / DRAG_SECONDS)
 
@@ -100,7 +103,7 @@ def measure(data: Path | None) -> Iterator[Row]:
         yield Row(
             "Dragging among 50 points",
             "at least 10 boundary updates a second",
-            f"{linear:.0f} (linear), {rbf:.0f} (RBF)",
+            f"{linear:.1f} (linear), {rbf:.1f} (RBF)",
             min(linear, rbf) >= 10,
         )
 

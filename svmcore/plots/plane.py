@@ -117,7 +117,9 @@ def _field(result: Result, pair: PairResult, window: Window) -> contourpy.Contou
     if solution.w is not None:  # interpolation is exact for a plane, so the corners are enough
         lines = [line[[0, -1]] for line in window.outer(2)]
     else:
-        lines = window.outer(affordable_steps(len(solution.support), 2, STEPS))
+        # Few support vectors make a smooth boundary, which a coarser grid traces as well.
+        most = int(np.clip(40 + len(solution.support) // 2, 60, STEPS))
+        lines = window.outer(affordable_steps(len(solution.support), 2, most))
         if len(solution.support) <= MAX_PINNED:
             # With a grid point on each support vector, the margins pass exactly through them.
             pins = result.to_user(solution.X[solution.support])

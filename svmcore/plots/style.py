@@ -37,6 +37,7 @@ SYMBOLS = (
     "hourglass",
 )
 
+_SHORT = 100  # values in an array that is not worth shrinking
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "%": "&#37;", "$": "&#36;"})
 
 
@@ -118,6 +119,9 @@ def _typed_array(value: Any) -> Any:
     """NumPy arrays travel as plotly.js's base64 typed arrays."""
     if value.ndim == 0 or value.size == 0 or value.dtype.kind not in "fiu":
         return value.tolist()
-    dtype = "f4" if value.dtype == np.float32 else "f8"
+    # A long array halves, unless it lies so far from 0 that float32 would blur its points together.
+    low, high = np.fmin.reduce(value, axis=None), np.fmax.reduce(value, axis=None)
+    roomy = value.size > _SHORT and 1e-30 < max(-low, high) < min(100 * (high - low), 1e30)
+    dtype = "f4" if value.dtype == np.float32 or (roomy and value.dtype.kind == "f") else "f8"
     data = base64.b64encode(value.astype(f"<{dtype}").tobytes()).decode()
     return {"dtype": dtype, "bdata": data, "shape": ",".join(map(str, value.shape))}

@@ -9,7 +9,7 @@ from svmcore.kernels import Floats
 from svmcore.plots.style import axis, escape
 
 PADDING = 0.12
-OUTER_STEPS = 22  # grid lines past each edge, ever wider apart, for panning and zooming out
+OUTER_STEPS = 18  # grid lines past each edge, ever wider apart, for panning and zooming out
 REACH = 4.0  # how many windows' widths they cover
 
 
