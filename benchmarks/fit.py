@@ -65,7 +65,7 @@ def _attempt(problem: Problem, kernel: str) -> None:
 
 
 def _large(kind: str, problems: list[Problem]) -> Row:
-    speed_ups = {}
+    speed_ups, certified = {}, []
     for problem, kernel, C in product(problems, KERNELS, (1.0, 100.0, math.inf)):
         case = f"{problem}, {kernel}, C = {C:g}"
         try:
@@ -75,9 +75,12 @@ def _large(kind: str, problems: list[Problem]) -> Row:
         except (FitError, TimeoutError) as error:
             print(f"{case:52} not counted: {type(error).__name__}", flush=True)
             continue
+        # A fit checks the KKT conditions itself, and leaves the primal value and gap until asked.
+        extra = best_time(partial(getattr, model, "certificate_"), repeats=1)
         cap = max(CAP_SECONDS, CAP_TIMES * ours)
         peers = time_peers(parameters(kernel, C), problem.X, problem.y, cap)
         speed_ups[case] = fastest(peers) / ours
+        certified.append(fastest(peers) / (ours + extra))
         free = ((model.alpha_ > 0) & (model.alpha_ < C)).sum()
         print(
             f"{case:52} {len(model.support_):5} SVs {free:5} free  ours {ours * 1e3:7.1f} ms  "
@@ -90,7 +93,8 @@ def _large(kind: str, problems: list[Problem]) -> Row:
         f"Fit, {kind} sets of {LARGE_ROWS:,} rows and more, against {' and '.join(PEERS)}",
         f"geometric mean ≥ {LARGE_TARGET}× the faster peer; none slower",
         f"at least {mean:.1f}× over {len(speed_ups)} cases; {losses} slower; "
-        f"worst {speed_ups[worst]:.2f}× ({worst})",
+        f"worst {speed_ups[worst]:.2f}× ({worst}); {geometric_mean(certified):.1f}× if "
+        "`certificate_` is read too",
         mean >= LARGE_TARGET and not losses,
     )
 

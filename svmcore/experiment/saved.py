@@ -1,8 +1,9 @@
 """An experiment as one JSON file that holds its data too."""
 
 import json
+from math import ceil
 
-from svmcore.data.limits import MAX_BYTES, MEGABYTE
+from svmcore.data.limits import MAX_MEGABYTES, MEGABYTE
 from svmcore.errors import FormatError
 from svmcore.experiment.experiment import Experiment
 from svmcore.experiment.fields import (
@@ -15,7 +16,7 @@ from svmcore.experiment.fields import (
 )
 
 FORMAT = "margin-lab experiment"
-MAX_SAVED_BYTES = MAX_BYTES * 7 // 5  # the largest file, incompressible, in base64
+MAX_SAVED_MEGABYTES = ceil(MAX_MEGABYTES * 7 / 5)  # the largest file, incompressible, in base64
 
 
 def to_saved(experiment: Experiment) -> bytes:
@@ -26,8 +27,8 @@ def to_saved(experiment: Experiment) -> bytes:
 
 def from_saved(content: bytes) -> Experiment:
     """Raises FormatError."""
-    if len(content) > MAX_SAVED_BYTES:
-        raise FormatError(f"It is larger than {MAX_SAVED_BYTES // MEGABYTE} MB.")
+    if len(content) > MAX_SAVED_MEGABYTES * MEGABYTE:
+        raise FormatError(f"It is larger than {MAX_SAVED_MEGABYTES} MB.")
     try:
         saved = json.loads(content)
     except (ValueError, RecursionError):

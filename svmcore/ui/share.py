@@ -1,13 +1,11 @@
 """The Share panel: a link, and a saved experiment for what a link cannot hold."""
 
-from math import ceil
 
 import streamlit as st
 
-from svmcore.data.limits import MEGABYTE
 from svmcore.errors import FormatError
 from svmcore.experiment.link import MAX_LENGTH, to_link
-from svmcore.experiment.saved import MAX_SAVED_BYTES, to_saved
+from svmcore.experiment.saved import MAX_SAVED_MEGABYTES, to_saved
 from svmcore.experiment.sources import Absent, Upload
 from svmcore.ui import state, work
 from svmcore.ui.downloads import download
@@ -53,5 +51,6 @@ def share_panel() -> None:
         help="One file with the settings and all the data.",
         disabled=isinstance(source, Absent),
     )
-    limit = ceil(MAX_SAVED_BYTES / MEGABYTE)
-    INBOX.uploader("Open a saved experiment", "saved", type="json", max_upload_size=limit)
+    INBOX.uploader(
+        "Open a saved experiment", "saved", type="json", max_upload_size=MAX_SAVED_MEGABYTES
+    )

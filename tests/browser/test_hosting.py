@@ -27,3 +27,12 @@ def test_the_wheels_command_starts_the_themed_app_elsewhere(browser, tmp_path):
         assert visitor.plot("plot._fullLayout.font.color") == "#1d2430"
         assert "100 rows" in visitor.go("Data").text()
         visitor.close()
+
+
+def test_a_raised_limit_reaches_the_servers_own(browser, monkeypatch):
+    monkeypatch.setenv("MARGIN_LAB_MAX_MEGABYTES", "3")
+    content = b"x,class\n" + (b"1" + b" " * 1000 + b",a\n2,b\n") * 2000
+    with serve("--server.maxUploadSize=1") as server:
+        visitor = Visitor(browser).open(server.url).upload("wide.csv", content)
+        visitor.page.get_by_text("wide.csv: 4,000 rows").wait_for()
+        visitor.close()
