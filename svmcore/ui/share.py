@@ -1,6 +1,5 @@
 """The Share panel: a link, and a saved experiment for what a link cannot hold."""
 
-
 import streamlit as st
 
 from svmcore.errors import FormatError
