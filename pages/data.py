@@ -7,7 +7,7 @@ import streamlit as st
 from svmcore.data.dataset import Dataset
 from svmcore.data.wording import counted
 from svmcore.experiment.sources import Absent, Drawn, Upload
-from svmcore.reports.columns import column_table, notes_on, preview
+from svmcore.reports.columns import PREVIEW_COLUMNS, column_table, notes_on, preview
 from svmcore.ui import fitted, shell, uploads, work
 from svmcore.ui.inbox import Incoming
 from svmcore.ui.text import literal, show_table
@@ -30,10 +30,9 @@ if isinstance(dataset, str):
 
 shown = preview(table)
 show_table(shown, digits=10, most=7, alt="Rows")
-if shown.size < table.frame.size:
-    st.caption(
-        f"The first {counted(len(shown), 'row')} and {counted(shown.shape[1] - 1, 'column')}."
-    )
+if len(shown) < rows or columns > PREVIEW_COLUMNS:
+    part = counted(len(shown), "row"), counted(min(columns, PREVIEW_COLUMNS), "column")
+    st.caption(f"The first {part[0]} and {part[1]}.")
 
 st.subheader("What was skipped or converted", anchor=False)
 if notes := notes_on(experiment, dataset if isinstance(dataset, Dataset) else None):

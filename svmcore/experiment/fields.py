@@ -12,7 +12,7 @@ from itertools import groupby
 
 from svmcore.data.examples import EXAMPLES
 from svmcore.data.generators import SHAPES
-from svmcore.data.limits import MAX_BYTES
+from svmcore.data.limits import MAX_BYTES, MAX_COLUMNS
 from svmcore.data.table import ReadOptions
 from svmcore.errors import DataError, FormatError
 from svmcore.experiment.experiment import Experiment, View, positions_of, roles_at
@@ -23,7 +23,7 @@ from svmcore.experiment.spill import Content
 
 VERSION = 1
 MAX_DRAWING_BYTES = 200_000  # ample for the most points at full precision, and their names
-MAX_POSITIONS = 1_000_000  # a range of columns is refused before it is spelled out
+MAX_POSITIONS = 1_000_000  # past any column, class or pair
 DIGEST_LENGTH = 16
 TITLE_LENGTH = 120
 DAMAGED = "It is damaged, or part of it is missing. Ask for a fresh copy."
@@ -54,7 +54,7 @@ def to_fields(experiment: Experiment, with_data: bool) -> Fields:
 def from_fields(fields: Mapping[str, str]) -> Experiment:
     """Raises FormatError unless every field is there and within the controls' limits."""
     try:
-        return _experiment(fields)
+        return _experiment({key: _whole(text) for key, text in fields.items()})
     except DataError as error:
         raise FormatError(str(error)) from None
     except (ValueError, LookupError, TypeError, OverflowError, RecursionError, zlib.error):
@@ -137,7 +137,7 @@ def _experiment(fields: Mapping[str, str]) -> Experiment:
     if data in EXAMPLES:
         source = Example(data)
     else:
-        title = _name(fields["file"][:TITLE_LENGTH])
+        title = fields["file"][:TITLE_LENGTH]
         options = ReadOptions(
             encoding=fields.get("encoding"),
             separator=fields.get("separator"),
@@ -159,9 +159,9 @@ def _drawing(packed: str) -> Drawn:
     return Drawn(
         tuple(tuple(map(float, point)) for point in drawing["points"]),
         tuple(map(int, drawing["labels"])),
-        tuple(map(_name, drawing["columns"])),
-        tuple(map(_name, drawing["classes"])),
-        _name(drawing["label"]),
+        tuple(map(_whole, drawing["columns"])),
+        tuple(map(_whole, drawing["classes"])),
+        _whole(drawing["label"]),
         bool(drawing["private"]),
     )
 
@@ -172,9 +172,9 @@ def _digest(fields: Mapping[str, str]) -> str:
     return fields["digest"]
 
 
-def _name(text: str) -> str:
+def _whole(text: str) -> str:
     """JSON can spell half a surrogate pair, which no page can show."""
-    return str.encode(text).decode()
+    return text if str.isascii(text) else text.encode().decode()
 
 
 def _text(value: object) -> str:
@@ -204,7 +204,7 @@ def _runs(positions: tuple[int, ...]) -> str:
 def _expand(runs: str) -> tuple[int, ...]:
     ends = [run.split("-") for run in runs.split(".")] if runs != "none" else []
     spans = [range(_position(run[0]), _position(run[-1]) + 1) for run in ends]
-    if not all(spans) or sum(map(len, spans)) > MAX_POSITIONS:
+    if not all(spans) or sum(map(len, spans)) > MAX_COLUMNS:
         raise ValueError(runs)
     positions = tuple(position for span in spans for position in span)
     if len(set(positions)) < len(positions):

@@ -14,8 +14,9 @@ PREVIEW_COLUMNS = 100
 
 def preview(table: Table) -> pd.DataFrame:
     rows = table.frame.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS]
-    place = "Row" if table.format == "frame" else "Line"
-    return beside(pd.DataFrame({place: table.lines[:PREVIEW_ROWS]}), rows)
+    places = {"Row": range(1, len(rows) + 1)}  # as the other pages number them
+    lines = {} if table.format == "frame" else {"Line": table.lines[:PREVIEW_ROWS]}
+    return beside(pd.DataFrame(places | lines), rows)
 
 
 def notes_on(experiment: Experiment, dataset: Dataset | None) -> list[str]:

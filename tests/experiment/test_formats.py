@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from svmcore.data.generators import SHAPES
 from svmcore.errors import DataError, FormatError
 from svmcore.experiment.experiment import PLOTS, Experiment, View
+from svmcore.experiment.fields import from_fields, to_fields
 from svmcore.experiment.gallery import GALLERY, open_lesson
 from svmcore.experiment.link import MAX_LENGTH, from_link, is_link, to_link
 from svmcore.experiment.saved import from_saved, to_saved
@@ -212,6 +213,12 @@ def test_other_files_are_refused(content, message):
 def test_a_saved_file_with_one_digit_changed_is_refused():
     with pytest.raises(FormatError, match="damaged or edited"):
         from_saved(to_saved(Experiment()).replace(b'"seed": "7"', b'"seed": "1"'))
+
+
+@pytest.mark.parametrize("key", ["file", "encoding", "separator"])
+def test_half_a_surrogate_pair_is_refused(key):
+    with pytest.raises(FormatError, match="damaged"):
+        from_fields(to_fields(uploaded(), with_data=False) | {key: "\ud800"})
 
 
 def test_the_key_covers_every_byte_and_no_view():
