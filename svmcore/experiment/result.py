@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import pandas as pd
 
 from svmcore.data.dataset import Dataset
 from svmcore.data.preprocess import Preprocessor
@@ -54,11 +53,11 @@ class Attempt:
 
     def row_numbers(self, rows: Ints) -> Ints:
         """The user's numbers for these rows of the dataset: 1 is the table's first data row."""
-        return np.asarray(self.dataset.rows)[rows] + 1
+        return self.dataset.rows[rows] + 1
 
     def row_names(self, rows: Ints) -> list[str] | None:
         names = self.dataset.names
-        return None if names is None else [str(name) for name in pd.Series(names).iloc[rows]]
+        return None if names is None else names[rows].tolist()
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +80,7 @@ class PairResult:
         """b for display: a value that moves no f(x) beyond rounding is 0."""
         return self.solution.b * (abs(self.solution.b) > self.solution.tolerance)
 
-    @property
+    @cached_property
     def w(self) -> Floats:
         """A linear model's w for display, tidied like b."""
         w, X = self.solution.w, self.solution.X

@@ -6,7 +6,7 @@ from scipy.linalg import eigh
 from svmcore.experiment.result import Attempt, PairResult, Refusal, Result
 from svmcore.kernels import Floats, Kernel, Linear
 from svmcore.plots.points import Scene, point_traces, scatter_type
-from svmcore.plots.style import axis, colour, escape, figure, level_style, rules
+from svmcore.plots.style import axis, colour, escape, figure, level_style, rules, spanning
 from svmcore.plots.window import Window, affordable_steps
 
 LANDMARKS = 200
@@ -112,7 +112,6 @@ def _placed(result: Result, pair: PairResult, positions: Floats) -> Floats:
 
 def _sides(pair: PairResult, values: Floats, margin: float, across: str) -> list[dict[str, object]]:
     """Shading for each class's side, paler inside the margin."""
-    along = "y" if across == "x" else "x"
     low, high = min(values.min(), -margin), max(values.max(), margin)
     pad = 0.06 * (high - low)
     edges = [low - pad, -margin, 0.0, margin, high + pad]
@@ -122,11 +121,7 @@ def _sides(pair: PairResult, values: Floats, margin: float, across: str) -> list
             "layer": "below",
             "line": {"width": 0},
             "fillcolor": colour(pair.codes[band // 2], opacity),
-            f"{across}0": float(edges[band]),
-            f"{across}1": float(edges[band + 1]),
-            f"{along}ref": "paper",
-            f"{along}0": 0,
-            f"{along}1": 1,
+            **spanning(across, float(edges[band]), float(edges[band + 1])),
         }
         for band, opacity in enumerate((0.15, 0.05, 0.05, 0.15))
     ]

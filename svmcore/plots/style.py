@@ -96,19 +96,17 @@ def level_style(level: int) -> dict[str, Any]:
 
 def rules(across: str, unit: float = 1.0) -> list[dict[str, Any]]:
     """Layout shapes: straight lines at −unit, 0 and +unit of the axis `across` ("x" or "y")."""
-    along = "y" if across == "x" else "x"
     return [
-        {
-            "type": "line",
-            "line": level_style(level),
-            f"{across}0": level * unit,
-            f"{across}1": level * unit,
-            f"{along}ref": "paper",
-            f"{along}0": 0,
-            f"{along}1": 1,
-        }
+        {"type": "line", "line": level_style(level), **spanning(across, level * unit, level * unit)}
         for level in (-1, 0, 1)
     ]
+
+
+def spanning(across: str, start: float, end: float) -> dict[str, Any]:
+    """A shape's place: from `start` to `end` on the axis `across`, and all along the other."""
+    along = "y" if across == "x" else "x"
+    whole = {f"{along}ref": "paper", f"{along}0": 0, f"{along}1": 1}
+    return {f"{across}0": start, f"{across}1": end, **whole}
 
 
 def to_json(figure: Figure) -> str:

@@ -11,7 +11,7 @@ from svmcore.experiment.rounds import Frame, PairProblem, Replay, Tick
 from svmcore.experiment.sweep import Stop, Sweep
 from svmcore.kernels import Floats, Ints, Linear
 from svmcore.plots.plane import contours, level_lines, shaded_sides, window_of
-from svmcore.plots.points import MAX_SVG, Scene, class_markers, markers
+from svmcore.plots.points import MAX_BOLD_RINGS, MAX_SVG, Scene, class_markers, markers
 from svmcore.plots.projection import leading_directions
 from svmcore.plots.style import (
     ALERT,
@@ -24,12 +24,12 @@ from svmcore.plots.style import (
     escape,
     figure,
     rules,
+    spanning,
 )
 from svmcore.plots.window import Window, affordable_steps, mesh
 
 STEPS = 60  # grid lines an axis: a round is drawn afresh at every move of the slider
 CURVE_STEPS = 300
-MAX_RINGS = 100  # more than this are drawn faintly
 STAGES = {
     "start": "Start",
     "sketch": "Sketch",
@@ -43,10 +43,6 @@ _STAGE_STYLES = {
     "osqp": (colour(2), "circle"),
     "polish": (colour(3), "diamond"),
 }
-
-
-def stage_title(stage: str) -> str:
-    return STAGES.get(stage, stage.capitalize())
 
 
 def numbered(scene: Scene, attempt: Attempt, rows: Ints, ringed: np.ndarray) -> Figure:
@@ -95,7 +91,7 @@ def round_figure(attempt: Attempt, problem: PairProblem, frame: Frame, tick: Tic
         name = attempt.dataset.classes[code]
         traces.append(class_markers(positions[problem.y[rows] == y], code, name, len(rows)))
     ringed = positions[np.isin(rows, frame.support)]
-    few = len(ringed) <= MAX_RINGS
+    few = len(ringed) <= MAX_BOLD_RINGS
     ring: Trace = {"symbol": "circle-open", "color": INK, "line": {"width": 1.4 if few else 0.7}}
     ring |= {"size": 19 if few else 11, "opacity": 0.9 if few else 0.35}
     traces.append(markers(ringed, "α > 0", ring, len(rows)))
@@ -115,7 +111,7 @@ def objective_figure(replay: Replay, shown: Frame) -> Figure:
         shade, shape = _STAGE_STYLES.get(stage, (MUTED, "square"))
         style = {"color": shade, "symbol": shape, "size": 9 if len(frames) < 40 else 5}
         chosen = points([frame for frame in frames if frame.stage == stage])
-        trace = markers(chosen, stage_title(stage), style, len(frames))
+        trace = markers(chosen, STAGES[stage], style, len(frames))
         hover = "Round %{x}<br>D = %{y:.6~g}<extra></extra>"
         legend = stage not in ("start", "end")
         traces.append(trace | {"hoverinfo": "all", "hovertemplate": hover, "showlegend": legend})
@@ -196,10 +192,8 @@ def _limit(sweep: Sweep, value: float) -> Trace:
 
 
 def _rule(across: str, value: float, dash: str) -> dict[str, Any]:
-    along = "y" if across == "x" else "x"
-    ends = {f"{across}0": value, f"{across}1": value, f"{along}0": 0, f"{along}1": 1}
     line = {"color": MUTED, "width": 1.2, "dash": dash}
-    return {"type": "line", "layer": "below", "line": line, f"{along}ref": "paper", **ends}
+    return {"type": "line", "layer": "below", "line": line, **spanning(across, value, value)}
 
 
 def _logarithmic(title: str, values: Floats) -> dict[str, Any]:

@@ -11,6 +11,7 @@ import streamlit as st
 
 from svmcore.errors import DataError, FitError, MarginLabError
 from svmcore.experiment.evaluation import Evaluation, cross_validate
+from svmcore.experiment.folds import Status
 from svmcore.experiment.importance import Importance, measure_importance
 from svmcore.experiment.result import Result
 from svmcore.experiment.settings import Settings
@@ -52,14 +53,14 @@ class _Search:
 def run(
     slot: str,
     key: Hashable,
-    job: Callable[[work.Report], T],
+    job: Callable[[Status], T],
     label: str,
     heavy: bool,
     invitation: Invitation | None = None,
 ) -> T | None:
     """`work.compute`, behind a button if there is an invitation. None means a message is shown."""
 
-    def attempt(report: work.Report) -> T | _Failure:
+    def attempt(report: Status) -> T | _Failure:
         try:
             return job(report)
         except (DataError, FitError) as error:

@@ -5,7 +5,7 @@ import streamlit as st
 from svmcore.experiment.formatting import number
 from svmcore.experiment.result import Outcome
 from svmcore.experiment.rounds import Frame, PairProblem, Replay, replay
-from svmcore.plots.theory import drawn_rows, objective_figure, round_figure, stage_title
+from svmcore.plots.theory import STAGES, drawn_rows, objective_figure, round_figure
 from svmcore.ui import work
 from svmcore.ui.chart import show_chart
 from svmcore.ui.theory_steps import pair_key
@@ -36,7 +36,7 @@ def watch_it_solve(found: Outcome, problem: PairProblem) -> None:
     if record is None:
         return
     frame = _choose_frame(record, f"round {key}")
-    st.markdown(f"**{stage_title(frame.stage)}.** {_MEANINGS[frame.stage]}")
+    st.markdown(f"**{STAGES[frame.stage]}.** {_MEANINGS[frame.stage]}")
     with st.container(horizontal=True, gap="medium"):
         st.metric("Dual value D", number(frame.objective, 6), width="content")
         st.metric(

@@ -10,13 +10,12 @@ import streamlit as st
 from cachetools import TTLCache
 
 from svmcore.data.limits import MAX_SECONDS
+from svmcore.experiment.folds import Status
 from svmcore.experiment.formatting import number
 from svmcore.solver import Progress, Round
 from svmcore.ui.process import release_memory
 
 T = TypeVar("T")
-Report = Callable[[str, float | None], None]
-"""Takes a status line and the share done, if known. It raises to stop the work."""
 
 CACHE_BYTES = 48 * 2**20
 CACHE_SECONDS = 600
@@ -62,7 +61,7 @@ def remember(slot: str, key: Hashable, make: Callable[[], T]) -> T:
 
 
 def compute(
-    slot: str, key: Hashable, job: Callable[[Report], T], label: str, heavy: bool
+    slot: str, key: Hashable, job: Callable[[Status], T], label: str, heavy: bool
 ) -> T | None:
     """`remember`, for work that may take long. None, with a message, if it was stopped.
 
@@ -89,7 +88,7 @@ def was_stopped(slot: str, key: Hashable) -> bool:
     return recall(f"{slot} stopped", key) is not None
 
 
-def solver_progress(report: Report) -> Progress:
+def solver_progress(report: Status) -> Progress:
     def progress(round: Round) -> None:
         left = f"KKT violation {number(round.violation, 2)}"
         report(left if round.violation else "checking the answer", None)
@@ -118,7 +117,7 @@ def _stop(slot: str, key: Hashable, message: str) -> None:
 
 
 def _shared(
-    slot: str, key: Hashable, job: Callable[[Report], T], label: str, heavy: bool, area: Any
+    slot: str, key: Hashable, job: Callable[[Status], T], label: str, heavy: bool, area: Any
 ) -> T:
     with _cache_lock:
         value: T | None = _cache.get((slot, key))
