@@ -6,7 +6,7 @@ import streamlit as st
 from cachetools import LRUCache
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from svmcore.errors import FormatError
+from svmcore.errors import DataError, FormatError
 from svmcore.experiment.experiment import Experiment, roles_at
 from svmcore.experiment.link import from_link, is_link, to_link
 from svmcore.experiment.sources import Absent, Drawn, Example, Generated, Upload
@@ -78,8 +78,12 @@ def _open(query: dict[str, str]) -> None:
         return
     source = experiment.source
     if isinstance(source, Absent):
-        st.session_state["wanted"] = experiment
-        experiment = _still_here(experiment, source)
+        try:
+            experiment = _still_here(experiment, source)
+        except DataError:  # an altered link that no longer fits the file; uploading it says why
+            intact = False
+        if isinstance(experiment.source, Absent):
+            st.session_state["wanted"] = experiment
     elif isinstance(source, Drawn | Upload):
         st.session_state["linked"] = source.digest
     adopt(experiment)

@@ -4,8 +4,9 @@ import threading
 
 import pytest
 
+from svmcore.experiment.experiment import Experiment
 from svmcore.experiment.gallery import open_lesson
-from svmcore.experiment.link import to_link
+from svmcore.experiment.link import Link, to_link
 from tests.browser.driver import PLOT, ROOT, Visitor, serve
 
 CSV = b"height,weight,verdict\n3,3,yes\n4,3,yes\n1,1,no\n0,1,no\n"
@@ -106,3 +107,19 @@ def test_back_restores_data_that_the_address_does_not_hold(visit):
 def test_the_open_tab_is_in_the_link(visit):
     link = visit().go("Theory").click("Check my answer").page.url
     assert visit(link).page.get_by_label("Your α", exact=True).is_visible()
+
+
+def test_back_to_a_link_that_does_not_fit_its_file_asks_for_the_file(visit):
+    query = to_link(Experiment().with_file("people.csv", CSV)).query
+    visitor = visit(f"?{Link(query | {'label': '9'})}")
+    visitor.click("Generate").upload("other.csv", CSV + b"7,7,no\n")
+    for _ in range(2):  # the first try meets the link's columns, and is refused
+        visitor.upload("people.csv", CSV)
+    assert "content=" not in visitor.page.url
+    assert "file=people.csv" in visitor.page.url
+    for _ in range(10):
+        if "label=9&" in visitor.page.url and query["check"] in visitor.page.url:
+            break
+        visitor.page.go_back()
+        visitor.settle()
+    assert "Upload the file “people.csv”" in visitor.text()
