@@ -83,6 +83,7 @@ def line_blocks(data: bytes, encoding: str) -> Iterator[list[str]]:
         raise DataError(f"{quoted(encoding)} is not a known encoding. Choose another.") from None
     except UnicodeError:
         raise DataError(
-            f"The file is not {ENCODINGS.get(encoding, encoding)} text. Choose another encoding, "
-            "or save it again as UTF-8."
+            f"The file is not {ENCODINGS.get(encoding, encoding)} text: it is binary, cut off or "
+            "in another encoding. Unpack it if it is an archive, choose another encoding, or save "
+            "it again as UTF-8."
         ) from None

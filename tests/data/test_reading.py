@@ -159,7 +159,9 @@ def test_cells_and_lines_survive_the_cut_into_blocks(read, monkeypatch):
         (b"\xef\xbb\xbf", "empty"),
         (b"a,b\n", "no rows"),
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "binary"),
-        (gzip.compress(CLEAN.encode()), "binary"),
+        (gzip.compress(CLEAN.encode(), mtime=0), "binary"),
+        (gzip.compress(CLEAN.encode(), mtime=0x6B38D80C), "binary"),  # this date passes for UTF-16
+        ((CLEAN + "1,2,grün\n3,4,é").encode()[:-1], "cut off"),
         (CLEAN.replace("blue", "b\0e").encode(), "Line 3 holds binary"),
         (b'[{"a": 1}]', "JSON"),
         (b"<!DOCTYPE html><table>", "HTML"),
