@@ -17,14 +17,16 @@ from numpy.typing import NDArray
 from scipy.spatial.distance import cdist
 
 from svmcore.kernels import RBF, Floats, Kernel, Linear, Polynomial
+from svmcore.solver.exponential import exp_in_place
 from svmcore.solver.threads import Tick, share
 
 Array = NDArray[Any]  # float64 or float32
 Fill = Callable[[Array, Array, Array], Any]
 
-# A tile of 256 × 256 float32 values fills half of a core's second-level cache.
+# A tile of 256 × 256 float32 values fills half of a core's second-level cache. One of float64
+# values takes more passes, and is larger so that threads seldom wait for Python's lock.
 TILE_COLUMNS = 256
-TILE_BYTES = 1 << 18
+TILE_VALUES = {4: 1 << 16, 8: 1 << 17}  # by the bytes in a value
 
 # Kernel values in one thread's task: enough to be worth waking a thread for.
 TASK_VALUES = 1 << 17
@@ -94,7 +96,7 @@ def product(kernel: Kernel, A: Array, B: Array, beta: Array, tick: Tick = idle) 
     weight = float(np.abs(beta).max()) if beta.ndim == 1 and A.dtype == np.float64 else 1.0
     fill, right = filler(kernel, A, B, weight)
     width = math.ceil(len(B) / math.ceil(len(B) / TILE_COLUMNS))
-    height = TILE_BYTES // A.itemsize // width
+    height = TILE_VALUES[A.itemsize] // width
     strips = [
         (np.ascontiguousarray(right[:, j : j + width]), beta[j : j + width])
         for j in range(0, len(B), width)
@@ -146,7 +148,7 @@ def filler(kernel: Kernel, A: Array, B: Array, weight: float = 1.0) -> tuple[Fil
             np.multiply(cdist(rows[:, :-2], columns[:-2].T, "sqeuclidean"), -0.5, out=out)
         if spread > WIDE:
             np.maximum(out, 2 * LEAST_EXPONENT, out=out)
-        np.exp(out, out)
+        exp_in_place(out)
 
     return fill, right
 
