@@ -8,6 +8,7 @@ from scipy.linalg.lapack import dposv
 
 from svmcore.kernels import Floats, Ints
 from svmcore.solver.threads import Tick
+from svmcore.solver.tolerances import EPSILON
 
 MOST_STEPS = 50
 CHUNK = 1024  # rows copied at a time
@@ -58,8 +59,8 @@ class Smoothed:
             descent[:-1] -= v[:-1]
             penalty[-1, -1] = 0.0 if band else self.slope[0]  # b needs something to push against
             _, step, failed = dposv(penalty + curvature, descent)
-            if failed or not descent @ step > 0:
-                break
+            if failed or not descent @ step > EPSILON * np.abs(beta).sum():
+                break  # the objective, which is about Σα, would gain only rounding
             before, was_in_band = beta, in_band
             length, z, beta = self._search(v, z, step, descent @ step)
             v, in_band = v + length * step, beta == z
