@@ -11,19 +11,23 @@ from svmcore.ui.text import literal
 from tests.theory.cases import CASES, HOSTILE, case
 
 APP = str(Path(__file__).parents[2] / "app.py")
-TABS = ["Derivation", "Check my answer", "Watch it solve", "Sweep C"]
+NAMES = {
+    "Derivation": "derivation",
+    "Check my answer": "answer",
+    "Watch it solve": "rounds",
+    "Sweep C": "sweep",
+}
+TABS = list(NAMES)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def app():
-    """One visitor, who carries whatever each test leaves behind into the next."""
     return AppTest.from_file(APP, default_timeout=60).run().switch_page("pages/theory.py")
 
 
 def show(app, tab, experiment=None):
-    if experiment is not None:
-        app.session_state["experiment"] = experiment
-    app.session_state["theory"] = tab
+    experiment = experiment or app.session_state["experiment"]
+    app.session_state["experiment"] = experiment.with_view(tab=NAMES[tab])
     app.run()
     assert not app.exception
     return " ".join(element.value for element in app.main.markdown)
