@@ -69,7 +69,7 @@ def sweep(
 
         watch(None)
         bounds = C * problem.weights
-        start = None if near is None else _warm_start(near, bounds)
+        start = None if near is None else near.start_for(bounds)
         return solve(problem.X, problem.y, problem.kernel, bounds, start=start, progress=watch)
 
     limit = problem.solution if problem.pair else None
@@ -110,11 +110,6 @@ def sweep(
     tracked = _tracked(alphas) if alphas else np.arange(0)
     paths = np.array([alpha[tracked] for alpha in alphas], dtype=float)
     return Sweep(tuple(stops), tracked, paths, hard, overlap, cut_short)
-
-
-def _warm_start(near: Solution, bounds: Floats) -> Floats:
-    """Most rows at the bound move with it, and scaling all of α keeps Σαy = 0."""
-    return near.alpha / near.C * bounds if (near.alpha == near.C).any() else near.alpha
 
 
 def _stop(C: float, solution: Solution) -> Stop:

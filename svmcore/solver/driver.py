@@ -23,6 +23,10 @@ from svmcore.solver.tolerances import HOPELESS, ON_MARGIN, PROMISED, WORST, ZERO
 # A start that is worse than α = 0 is dropped if its α is so large as to raise the floor to this.
 WILD_START = 1e-7
 
+# When C changes, a share of the rows at their bound must leave it, a few dozen a round. With more
+# of them than this, a sketch whose error is this small (see nystrom.py) is the better start.
+MANY_BOUND, SHARP_SKETCH = 64, 0.01
+
 # The floor is an estimate, so a violation this many times higher can still be only rounding.
 FLOOR_SLACK = 100
 
@@ -52,10 +56,7 @@ def solve(
         refuse_twins(problem)
         monitor = Monitor(problem, progress)
         iterate = Exact(problem, monitor.tick)
-        if start is not None:
-            iterate.jump(_feasible(problem, start))
-        elif len(problem.y) > OSQP_ROWS:
-            sketch(iterate)
+        stage = _begin(iterate, start)
         refuse = partial(refuse_overlap, problem, X, tick=monitor.tick)
         suspect = refuse if is_cheap_to_test(problem, X.shape[1]) else None
         if iterate.floor() > WILD_START and not iterate.objective() > 0:
@@ -63,7 +64,7 @@ def solve(
                 suspect(iterate.beta)
             iterate, suspect = Exact(problem, monitor.tick), None
         if iterate.beta.any():
-            monitor.step("sketch" if start is None else "warm", iterate)
+            monitor.step(stage, iterate)
         Rounds(iterate, monitor, suspect).run()
 
         top, bottom = iterate.extremes()
@@ -77,6 +78,21 @@ def solve(
                 return solution
         refuse(iterate.beta)
         raise PrecisionError(_advice(iterate))
+
+
+def _begin(iterate: Exact, start: ArrayLike | None) -> str:
+    """Move to the more promising of `start` and a sketch, and name it."""
+    problem = iterate.problem
+    if start is None:
+        if len(problem.y) > OSQP_ROWS:
+            sketch(iterate)
+        return "sketch"
+    beta = _feasible(problem, start)
+    bound = np.count_nonzero(np.abs(beta) == problem.hi - problem.lo)
+    if bound > MANY_BOUND and sketch(iterate, SHARP_SKETCH):
+        return "sketch"
+    iterate.jump(beta)
+    return "warm"
 
 
 def _feasible(problem: Problem, start: ArrayLike) -> Floats:

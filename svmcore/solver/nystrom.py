@@ -49,7 +49,7 @@ class Landmarks:
         return gram.product(self._kernel, points, self._sample[chosen], whiten.T, tick)
 
 
-def low_rank(problem: Problem, tick: Tick) -> tuple[Floats, Floats] | None:
+def low_rank(problem: Problem, useful_error: float, tick: Tick) -> tuple[Floats, Floats] | None:
     """Φ and the diagonal D of K − ΦΦᵀ, or None if no Φ with few columns is good enough."""
     kernel, points = problem.kernel, problem.points
     n, d = points.shape
@@ -66,7 +66,7 @@ def low_rank(problem: Problem, tick: Tick) -> tuple[Floats, Floats] | None:
     scale = (problem.hi - problem.lo).mean() * diagonal.mean()
     errors = marks.errors * min(USEFUL_ERROR / FEATURE_ROUNDING, scale)
     rank = min(most, int(np.argmax(errors <= wanted)) + 4, marks.rank)
-    if errors[rank] > USEFUL_ERROR or marks.errors[rank] > max(USEFUL_SHARE, 14 / math.sqrt(n)):
+    if errors[rank] > useful_error or marks.errors[rank] > max(USEFUL_SHARE, 14 / math.sqrt(n)):
         return None
     features = marks.features(points, rank, tick)
     return features, np.maximum(problem.diagonal - Linear().diagonal(features), 0.0)

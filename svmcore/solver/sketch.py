@@ -14,7 +14,7 @@ import numpy as np
 from svmcore.kernels import Floats, Linear
 from svmcore.solver.block import balance
 from svmcore.solver.iterate import Exact
-from svmcore.solver.nystrom import FEATURE_ROUNDING, low_rank
+from svmcore.solver.nystrom import FEATURE_ROUNDING, USEFUL_ERROR, low_rank
 from svmcore.solver.primal import LARGE, Smoothed
 from svmcore.solver.problem import Problem
 from svmcore.solver.threads import Tick
@@ -42,12 +42,12 @@ MOST_MISSED = 0.05
 MOST_BLUR = 0.05
 
 
-def sketch(iterate: Exact) -> None:
-    """Move the iterate near the optimum, if the kernel has a good low-rank copy."""
+def sketch(iterate: Exact, useful_error: float = USEFUL_ERROR) -> bool:
+    """Move the iterate near the optimum, if the kernel has a good low-rank copy, and say so."""
     problem = iterate.problem
-    found = low_rank(problem, iterate.tick)
+    found = low_rank(problem, useful_error, iterate.tick)
     if found is None:
-        return
+        return False
     features, rest = found
     crowd = 4 * features.shape[1] + 200  # far more rows in the band than need be free
     beta = _thinned(_narrow(problem, features, rest, crowd, iterate.tick), problem, crowd)
@@ -59,6 +59,7 @@ def sketch(iterate: Exact) -> None:
         iterate.place(beta, problem.y - features @ (beta @ features), blur)
     else:
         iterate.jump(beta)
+    return True
 
 
 def _narrow(problem: Problem, features: Floats, rest: Floats, crowd: int, tick: Tick) -> Floats:

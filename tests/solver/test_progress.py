@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from svmcore.kernels import RBF
+from svmcore.kernels import RBF, Linear
 from svmcore.solver import progress, solve
 from svmcore.solver.threads import borrowed_cores
 from tests.solver.checks import KERNELS, named, noisy
@@ -55,6 +55,14 @@ def test_osqp_raises_the_objective_from_a_warm_start(kernel, rows):
     warm, osqp = [state for state in seen if state.stage != "working"][:2]
     assert (warm.stage, osqp.stage) == ("warm", "osqp")
     assert osqp.objective > warm.objective
+
+
+def test_a_start_with_many_rows_at_their_bound_gives_way_to_a_sharp_sketch():
+    X, y = noisy(1000, noise=10)
+    start, seen = solve(X, y, Linear(), 1).start_for(np.full(len(y), 3.0)), []
+    solution = solve(X, y, Linear(), 3, start=start, progress=seen.append)
+    assert next(state.stage for state in seen if state.stage != "working") == "sketch"
+    assert np.array_equal(solution.alpha, solve(X, y, Linear(), 3).alpha)
 
 
 def test_long_work_reports_between_rounds_and_can_be_cancelled(monkeypatch):
