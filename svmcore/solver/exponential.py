@@ -34,8 +34,10 @@ def exp_in_place(x: NDArray[Any]) -> None:
 
 
 def from_table(x: Floats) -> None:
-    rounded = x + _ROUNDER
-    k = _ROUNDER.view(np.int64) - rounded.view(np.int64)
+    # One allocation: glibc would hand two back to the system after every tile.
+    rounded, spare = np.empty((2, *x.shape))
+    np.add(x, _ROUNDER, out=rounded)
+    k = np.subtract(_ROUNDER.view(np.int64), rounded.view(np.int64), out=spare.view(np.int64))
     rounded -= _ROUNDER + 1
     u = np.subtract(x, rounded, out=rounded)
     np.square(u, out=x)
