@@ -3,6 +3,7 @@
 import ctypes
 import gc
 import sys
+import threading
 from functools import cache
 
 import pyarrow as pa
@@ -11,6 +12,10 @@ from threadpoolctl import threadpool_limits
 
 from svmcore.experiment.saved import MAX_SAVED_MEGABYTES
 from svmcore.experiment.spill import page_out
+
+COLLECT_SECONDS = 1.0
+
+_collection_due = threading.Lock()  # held while one is waiting
 
 
 @cache
@@ -21,9 +26,24 @@ def prepare() -> None:
     config.set_option(option, max(config.get_option(option), MAX_SAVED_MEGABYTES))
     # Visitors run in parallel already, and BLAS threads on top of them only fight.
     threadpool_limits(1, user_api="blas")
-    # Streamlit collects garbage after every run; frozen, the libraries' objects are not rescanned.
+    # Streamlit's garbage collection after every run takes a sixth of a busy server's time.
+    config.set_option("runner.postScriptGC", False)
     gc.collect()
-    gc.freeze()
+    gc.freeze()  # so that the libraries' objects are not scanned again
+
+
+def collect_soon() -> None:
+    """Have garbage collected in a moment, once for all the runs until then.
+
+    Python's own collector counts objects, not bytes, and would let old datasets pile up.
+    """
+
+    def collect() -> None:
+        _collection_due.release()
+        gc.collect()
+
+    if _collection_due.acquire(blocking=False):
+        threading.Timer(COLLECT_SECONDS, collect).start()
 
 
 def release_memory() -> None:

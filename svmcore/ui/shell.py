@@ -37,6 +37,7 @@ def open_page(title: str) -> Experiment:
 def begin_page(title: str) -> Callable[[], None]:
     """Settle the experiment, and return what draws the navigation and the sidebar, once."""
     process.prepare()
+    process.collect_soon()
     st.set_page_config(f"{title} · Margin Lab", _ICON, "wide", SIDEBAR_WIDTH)
     state.arrive(title)
     header, notices = st.container(), st.container()

@@ -24,7 +24,7 @@ def literal(text: object) -> str:
 def show_facts(facts: Mapping[str, str]) -> None:
     """Names and values, side by side."""
     rows = {literal(name): literal(value) for name, value in facts.items()}
-    st.table(rows, border="horizontal", hide_header=True)
+    st.table(rows, border="horizontal", hide_index=False, hide_header=True)
 
 
 def show_table(frame: pd.DataFrame, digits: int = 5, most: int = 11, **options: Any) -> Any:
