@@ -5,6 +5,7 @@ import io
 import json
 import time
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -22,9 +23,11 @@ VISITORS = 30
 CHANGES = 8
 PAUSE_SECONDS = (2, 4)
 HOST_MEGABYTES = 690
+UPLOAD_TRIALS = 5
 LONGEST_SECONDS = 300
 
 
+@cache
 def large_file(seed: int) -> bytes:
     """A CSV just inside the limits on both rows and bytes, with overlapping classes."""
     random = np.random.RandomState(seed)
@@ -105,14 +108,22 @@ def many_visitors() -> Row:
 
 
 def large_uploads() -> Row:
-    with uploading_server() as app, peak_memory(app) as peak:
-        times, seconds, errors = asyncio.run(_uploads_among_drags(app))
+    """The peak depends on the order in which the three take their turns, so the worst counts."""
+    times, errors, peaks, longest = [], [], [], 0.0
+    for _ in range(UPLOAD_TRIALS):
+        with uploading_server() as app, peak_memory(app) as peak:
+            drags, seconds, failures = asyncio.run(_uploads_among_drags(app))
+        times += drags
+        errors += failures
+        peaks += peak
+        longest = max(longest, seconds)
     return Row(
         "Three 50 MB uploads at once, while a fourth visitor drags",
         f"under {HOST_MEGABYTES} MB; the drag never waits a second",
-        f"{peak[0]:.0f} MB; all solved in {seconds:.0f} s with {len(errors)} errors; drag answered "
-        f"in {1000 * np.median(times):.0f} ms (median), {1000 * max(times):,.0f} ms at worst",
-        peak[0] < HOST_MEGABYTES and max(times) < 1 and not errors,
+        f"{min(peaks):.0f} to {max(peaks):.0f} MB in {UPLOAD_TRIALS} trials; all solved within "
+        f"{longest:.0f} s with {len(errors)} errors; drag answered in "
+        f"{1000 * np.median(times):.0f} ms (median), {1000 * max(times):,.0f} ms at worst",
+        max(peaks) < HOST_MEGABYTES and max(times) < 1 and not errors,
     )
 
 

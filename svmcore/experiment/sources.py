@@ -1,7 +1,6 @@
 """Where an experiment's rows come from."""
 
 import hashlib
-import io
 import json
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
@@ -17,7 +16,7 @@ from svmcore.data.reading import read_table
 from svmcore.data.table import ReadOptions, Table
 from svmcore.errors import DataError
 from svmcore.experiment.settings import check_ranges
-from svmcore.experiment.spill import Content, spill_content, spill_frame
+from svmcore.experiment.spill import Content, ContentFile, spill_content, spill_frame
 from svmcore.kernels import Floats, Ints
 
 MAX_POINTS = 300  # as many as still fit in a link, and refit while one is dragged
@@ -141,7 +140,7 @@ class Upload:
     @classmethod
     def read(cls, title: str, content: Content, corrections: ReadOptions | None = None) -> "Upload":
         corrections = corrections or ReadOptions()
-        table = read_table(io.BytesIO(content), corrections)
+        table = read_table(ContentFile(content), corrections)
         # A guessed decimal mark may differ from column to column, which a given one would forbid.
         options = replace(table.options, decimal=corrections.decimal)
         table = replace(table, frame=spill_frame(table.frame))

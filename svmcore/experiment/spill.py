@@ -12,6 +12,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from numpy.typing import NDArray
 
 from svmcore.data.table import is_numeric
@@ -22,6 +23,16 @@ Content = bytes | memoryview
 
 _maps: weakref.WeakSet[mmap.mmap] = weakref.WeakSet()
 _maps_lock = threading.Lock()
+
+
+class ContentFile(pa.BufferReader):
+    """Content as a binary file. Unlike BytesIO it keeps no copy, and no pages once it is read."""
+
+    def read(self, size: int | None = None) -> bytes:
+        data: bytes = super().read(size)
+        if len(data) >= LEAST_BYTES:
+            page_out()
+        return data
 
 
 def spill(arrays: Sequence[NDArray]) -> list[NDArray]:

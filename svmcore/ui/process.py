@@ -15,6 +15,12 @@ from svmcore.experiment.spill import page_out
 
 COLLECT_SECONDS = 1.0
 
+# glibc's M_MMAP_THRESHOLD and M_TRIM_THRESHOLD. Left to adapt, they grow until each thread keeps
+# up to 64 MB that it has freed.
+_MALLOC_OPTIONS = {-3: 4 * 2**20, -1: 8 * 2**20}
+
+_libc = ctypes.CDLL(None) if sys.platform == "linux" else None
+_glibc = _libc if hasattr(_libc, "malloc_trim") else None
 _collection_due = threading.Lock()  # held while one is waiting
 
 
@@ -26,6 +32,9 @@ def prepare() -> None:
     config.set_option(option, max(config.get_option(option), MAX_SAVED_MEGABYTES))
     # Visitors run in parallel already, and BLAS threads on top of them only fight.
     threadpool_limits(1, user_api="blas")
+    if _glibc:
+        for parameter, size in _MALLOC_OPTIONS.items():
+            _glibc.mallopt(parameter, size)
     # Streamlit's garbage collection after every run takes a sixth of a busy server's time.
     config.set_option("runner.postScriptGC", False)
     gc.collect()
@@ -51,5 +60,5 @@ def release_memory() -> None:
     gc.collect()
     page_out()
     pa.default_memory_pool().release_unused()
-    if sys.platform == "linux" and hasattr(libc := ctypes.CDLL(None), "malloc_trim"):
-        libc.malloc_trim(0)
+    if _glibc:
+        _glibc.malloc_trim(0)
