@@ -13,6 +13,10 @@ from svmcore.solver.tolerances import EPSILON
 # The ridge in units of violation/size: where it starts, and the factor after a failed pass.
 DAMPING, CAUTION = 0.01, 10.0
 
+# The first ridge suits at least this violation. With far more free rows than K has rank, as when
+# w = 0, a smaller one lets rounding in F push them out of the box.
+FIRST_VIOLATION = 1e-4
+
 # Exchanges can cycle. After this many, variables may only leave, which must come to an end.
 MOST_EXCHANGES = 8
 
@@ -45,11 +49,12 @@ def polish(block: Block, goal: float, tick: Tick) -> Block:
     if isinstance(K, Panels):
         goal = max(goal, violation * PANEL_DIGITS)
     system: Newton | Conjugate | None = None
-    for _ in range(MOST_PASSES // 2 if isinstance(K, Panels) else MOST_PASSES):
+    for attempt in range(MOST_PASSES // 2 if isinstance(K, Panels) else MOST_PASSES):
         # The ridge keeps the step short along directions in which K is flat, as it is for
         # near-duplicate rows and low-rank kernels. It vanishes with the violation.
         if system is None:
-            ridge = rounding + damping * violation / block.size()
+            force = violation if attempt else max(violation, FIRST_VIOLATION)
+            ridge = rounding + damping * force / block.size()
             system = Conjugate(K, ridge) if isinstance(K, Panels) else Newton(K, ridge)
         new, settled = _exchange(block, system, goal, tick)
         moved = block.moved(new)

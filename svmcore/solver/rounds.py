@@ -29,7 +29,7 @@ FEW_ADMITTED, USUAL_ADMITTED, MOST_ADMITTED = 32, 256, 1000
 
 # The active set has settled when violators, and changes in the last round, are these shares of the
 # free rows, or when the violation is this small. The polish then needs only a few exchanges.
-SETTLED_VIOLATORS, SETTLED_CHANGES, SETTLED_VIOLATION = 0.08, 0.25, 1e-3
+SETTLED_VIOLATORS, SETTLED_CHANGES, SETTLED_VIOLATION = 0.08, 0.25, 1e-4
 
 # While violators are left outside a working set, it need only cut the violation to this share.
 LOOSE = 0.05
