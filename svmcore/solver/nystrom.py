@@ -24,6 +24,10 @@ USEFUL_SHARE = 0.15
 # Work on Φ costs rank² a row, and Φ is held in memory.
 MOST_FEATURES, MOST_VALUES = 400, 12_000_000
 
+# Above this many rows, Φ is dear. If fewer rows overlap the other class than it has columns, the
+# rounds carry them to their bound in less time than it takes.
+MANY_ROWS = 2000
+
 
 class Landmarks:
     """Sample rows in the order of a pivoted Cholesky factor, each the least explained so far.
@@ -37,8 +41,17 @@ class Landmarks:
         K = gram.matrix(kernel, sample, sample) / np.outer(self._lengths, self._lengths)
         # Rounding must not let ΦΦᵀ claim more than K has.
         K.reshape(-1)[:: len(K) + 1] += tolerance / 10
+        self._cosines = K
         self._factor, self._order, self.rank, _ = dpstrf(K.T, tol=tolerance, lower=1)
         self.errors = np.append(self._factor.diagonal()[: self.rank] ** 2, 0.0)
+
+    def overlap(self, y: Floats) -> float:
+        """The share of the sample's rows whose nearest neighbour in it has the other label.
+
+        Half a row is added, since a sample with no such row does not show that there are none.
+        """
+        nearest = (self._cosines - 3 * np.eye(len(y))).argmax(axis=1)
+        return (np.count_nonzero(y[nearest] != y) + 0.5) / len(y)
 
     def features(self, points: Floats, rank: int, tick: Tick) -> Floats:
         """Φ, as (rows, rank)."""
@@ -50,7 +63,7 @@ class Landmarks:
 
 
 def low_rank(problem: Problem, useful_error: float, tick: Tick) -> tuple[Floats, Floats] | None:
-    """Φ and the diagonal D of K − ΦΦᵀ, or None if no Φ with few columns is good enough."""
+    """Φ and the diagonal D of K − ΦΦᵀ, or None if no Φ with few columns would help."""
     kernel, points = problem.kernel, problem.points
     n, d = points.shape
     if isinstance(kernel, Linear) and d <= min(2 * MOST_FEATURES, n / 2):
@@ -67,6 +80,8 @@ def low_rank(problem: Problem, useful_error: float, tick: Tick) -> tuple[Floats,
     errors = marks.errors * min(USEFUL_ERROR / FEATURE_ROUNDING, scale)
     rank = min(most, int(np.argmax(errors <= wanted)) + 4, marks.rank)
     if errors[rank] > useful_error or marks.errors[rank] > max(USEFUL_SHARE, 14 / math.sqrt(n)):
+        return None
+    if n > MANY_ROWS and n * marks.overlap(problem.y[: len(diagonal)]) < rank:
         return None
     features = marks.features(points, rank, tick)
     return features, np.maximum(problem.diagonal - Linear().diagonal(features), 0.0)

@@ -34,6 +34,15 @@ def test_the_sketch_leaves_a_linear_problem_few_rounds(C):
     assert stages.count("osqp") <= 8
 
 
+@pytest.mark.parametrize(("shift", "first"), [(0, "sketch"), (3, "osqp")])
+def test_classes_that_barely_overlap_go_without_a_sketch(shift, first):
+    X, y = noisy(3000, 2)
+    stages = []
+    X[:, 0] += shift * y
+    assert_optimal(solve(X, y, RBF(0.5), 1, progress=lambda state: stages.append(state.stage)))
+    assert next(stage for stage in stages if stage != "working") == first
+
+
 def test_a_rare_class_with_no_signal_gives_w_zero():
     X, _ = noisy(5000, 4)
     solution = solve(X, np.where(np.arange(5000) % 20, -1.0, 1.0), Linear(), 1)
