@@ -28,6 +28,15 @@ _ADVICE = (
     "Fewer rows or features, standardising and a soft margin all make it quicker. So do a smaller "
     "C and γ, where you set them."
 )
+# A fit's bar floats over the last result. In the page's flow it would push all of that down.
+_FLOATING = """<style>
+div:has(> .st-key-progress_fit) {
+    position: fixed; z-index: 100; inset: auto 0 3.5rem; margin: auto;
+    width: min(30rem, 100vw - 2rem);
+    padding: 0.75rem 1rem; border: 1px solid #8a909c66; border-radius: 0.55rem;
+    background: Canvas; box-shadow: 0 4px 16px #0003;
+}
+</style>"""
 
 _cache: TTLCache[Hashable, Any] = TTLCache(
     CACHE_BYTES, CACHE_SECONDS, getsizeof=lambda value: value.nbytes
@@ -157,7 +166,11 @@ class _Watch:
         if seconds > MAX_SECONDS:
             raise _OutOfTimeError
         if self.bar is None:
-            row = self.area.container(horizontal=True, vertical_alignment="bottom")
+            row = self.area.container(
+                key=f"progress_{self.slot}", horizontal=True, vertical_alignment="bottom"
+            )
+            if self.slot == "fit":
+                row.html(_FLOATING)
             self.bar = row.empty()
             stop = self.slot, self.key, f"{self.label} was cancelled."
             row.button("Cancel", key=f"{self.slot} cancel", on_click=_stop, args=stop)

@@ -6,6 +6,8 @@ import pytest
 from svmcore.experiment.experiment import Experiment
 from svmcore.experiment.gallery import open_lesson
 from svmcore.experiment.link import to_link
+from svmcore.experiment.settings import Settings
+from svmcore.experiment.sources import Generated
 from tests.browser.driver import PLOT
 
 RANGES = "[...plot._fullLayout.xaxis.range, ...plot._fullLayout.yaxis.range]"
@@ -102,3 +104,17 @@ def test_a_plot_updated_in_place_equals_a_fresh_one(visit):
     changed.plot("0")
     changed.type("Exact C", 0.5)
     assert changed.plot(marks) == visit(changed.page.url).plot(marks)
+
+
+def test_a_long_fit_leaves_the_page_still_and_can_be_cancelled(visit):
+    noisy = Experiment(Generated("overlap"), Settings("rbf", hard=False, C=1e4, gamma=100.0))
+    visitor, top = visit(f"?{to_link(noisy)}"), "plot.getBoundingClientRect().top"
+    before = visitor.plot(top)
+    visitor.page.get_by_label("Size", exact=True).fill("100000")
+    visitor.page.keyboard.press("Enter")
+    cancel = visitor.page.get_by_role("button", name="Cancel")
+    cancel.wait_for()
+    assert visitor.plot(top) == before
+    cancel.click()
+    visitor.page.get_by_text("Solving was cancelled.").wait_for()
+    assert "Optimal" in visitor.type("Size", 100).text()
