@@ -68,6 +68,10 @@ def axis(title: str, **options: Any) -> dict[str, Any]:
 
 
 def figure(traces: list[Trace], **layout: Any) -> Figure:
+    # A crowd's markers are too small to make out in a legend, but the remedy also thickens lines.
+    lines = any("lines" in trace.get("mode", "") for trace in traces)
+    crowded = any(trace.get("type") == "scattergl" for trace in traces)
+    sizing = {"itemsizing": "constant"} if crowded and not lines else {}
     return {
         "data": traces,
         "layout": {
@@ -75,7 +79,7 @@ def figure(traces: list[Trace], **layout: Any) -> Figure:
             "paper_bgcolor": "rgba(0,0,0,0)",
             "plot_bgcolor": "rgba(0,0,0,0)",
             "margin": {"l": 56, "r": 30, "t": 32, "b": 44},
-            "legend": {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom"},
+            "legend": {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom", **sizing},
             "hovermode": "closest",
             "hoverlabel": {"bgcolor": PAPER, "bordercolor": MUTED, "font": {"color": INK}},
             "modebar": {
