@@ -75,7 +75,7 @@ class SVC(ClassifierMixin, BaseEstimator):
 
     def votes(self, X: ArrayLike) -> Ints:
         """How many pairs each class wins, as (rows, classes)."""
-        return self._count_votes(self.pair_decisions(X))
+        return self.count_votes(self.pair_decisions(X))
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         """The class with the most votes. A tie goes to the earlier class, as in LIBSVM."""
@@ -91,9 +91,10 @@ class SVC(ClassifierMixin, BaseEstimator):
         for pair, column in zip(self.pairs_, f.T, strict=True):
             confidence[:, pair.positive] += column
             confidence[:, pair.negative] -= column
-        return self._count_votes(f) + confidence / (3 * (np.abs(confidence) + 1))
+        return self.count_votes(f) + confidence / (3 * (np.abs(confidence) + 1))
 
-    def _count_votes(self, f: Floats) -> Ints:
+    def count_votes(self, f: Floats) -> Ints:
+        """`votes`, from the `pair_decisions` f."""
         votes = np.zeros((len(f), len(self.classes_)), dtype=np.intp)
         for pair, wins in zip(self.pairs_, f.T > 0, strict=True):
             votes[:, pair.positive] += wins

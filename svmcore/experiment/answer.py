@@ -12,8 +12,9 @@ from scipy.optimize import linprog
 from svmcore.data.wording import counted, quoted
 from svmcore.errors import DataError
 from svmcore.experiment.formatting import number
-from svmcore.experiment.rounds import PairProblem, Tick, b_limits
+from svmcore.experiment.rounds import PairProblem, b_limits
 from svmcore.kernels import Floats, Ints, Linear
+from svmcore.solver import Tick
 
 MAX_CHARACTERS = 6_000
 MAX_TYPED = 300  # non-zero values; the linear program below is dense in them

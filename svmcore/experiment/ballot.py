@@ -64,8 +64,8 @@ def _tally(model: SVC, f: Floats, classes: int) -> Ballot:
     # duels[row, i, j] is the f(x) of the pair of i and j, signed in favour of i.
     duels = np.full((len(f), classes, classes), np.nan)
     duels[:, positive, negative], duels[:, negative, positive] = f, -f
-    earlier = np.less.outer(np.arange(classes), np.arange(classes))
-    votes = ((duels > 0) | ((duels == 0) & earlier)).sum(axis=2)  # as in SVC.predict
+    votes = np.zeros((len(f), classes), dtype=np.intp)
+    votes[:, known] = model.count_votes(f)
     winner, runner_up = known[np.argsort(-votes[:, known], axis=1, kind="stable")[:, :2].T]
     decision = duels[rows, np.maximum(winner, runner_up), np.minimum(winner, runner_up)]
     leads = np.fmin.reduce(duels, axis=2)

@@ -1,6 +1,5 @@
 """One pair's dual problem, and the solver's way through it, round by round."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,15 +7,11 @@ from sklearn.utils.class_weight import compute_class_weight
 
 from svmcore.estimator import resolve_kernel
 from svmcore.experiment.result import Outcome, PairResult, Result
-from svmcore.kernels import Floats, Ints, Kernel, Linear
-from svmcore.solver import Progress, Round, Solution, solve
+from svmcore.kernels import Floats, Ints, Kernel
+from svmcore.solver import Expansion, Progress, Round, Solution, Tick, solve
 
-BLOCK = 2**20  # kernel values held at once: 8 MB
 MAX_FRAMES = 200  # about as many stops as a slider can tell apart
 MAX_KEPT = 1_000_000  # non-zero α over all frames: 16 MB with their positions
-
-Tick = Callable[[], object]
-"""Called between pieces of long work. It may raise to stop it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,16 +57,7 @@ class PairProblem:
 
     def expand(self, support: Ints, alpha: Floats, Z: Floats, tick: Tick = lambda: None) -> Floats:
         """Σ αᵢyᵢK(xᵢ, z) over `support`, for each row of Z. The α need not be optimal."""
-        beta = alpha * self.y[support]
-        if isinstance(self.kernel, Linear):
-            return Z @ (np.bincount(support, beta, len(self.y)) @ self.X)
-        points, values = self.X[support], np.zeros(len(Z))
-        # With many features a kernel value costs more, so blocks shrink to keep ticks frequent.
-        step = max(1, BLOCK // max(1, len(support) * (1 + Z.shape[1] // 16)))
-        for start in range(0, len(Z) if len(support) else 0, step):
-            tick()
-            values[start : start + step] = self.kernel(Z[start : start + step], points) @ beta
-        return values
+        return Expansion.of(self.kernel, self.X[support], alpha * self.y[support])(Z, tick)
 
 
 def b_limits(y: np.ndarray, g: np.ndarray, zero: np.ndarray, full: np.ndarray) -> tuple:

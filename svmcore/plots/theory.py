@@ -7,7 +7,7 @@ import numpy as np
 
 from svmcore.experiment.formatting import number
 from svmcore.experiment.result import Attempt
-from svmcore.experiment.rounds import Frame, PairProblem, Replay, Tick
+from svmcore.experiment.rounds import Frame, PairProblem, Replay
 from svmcore.experiment.sweep import Stop, Sweep
 from svmcore.kernels import Floats, Ints, Linear
 from svmcore.plots.plane import contours, level_lines, shaded_sides, window_of
@@ -27,6 +27,7 @@ from svmcore.plots.style import (
     spanning,
 )
 from svmcore.plots.window import Window, affordable_steps, mesh
+from svmcore.solver import Tick
 
 STEPS = 60  # grid lines an axis: a round is drawn afresh at every move of the slider
 CURVE_STEPS = 300

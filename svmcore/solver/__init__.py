@@ -2,6 +2,7 @@
 
 from svmcore.solver.driver import solve
 from svmcore.solver.progress import Progress, Round
-from svmcore.solver.solution import Certificate, Solution
+from svmcore.solver.solution import Certificate, Expansion, Solution
+from svmcore.solver.threads import Tick
 
-__all__ = ["Certificate", "Progress", "Round", "Solution", "solve"]
+__all__ = ["Certificate", "Expansion", "Progress", "Round", "Solution", "Tick", "solve"]

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from svmcore.errors import DataError
-from svmcore.kernels import Floats, Ints, Kernel, Linear
+from svmcore.kernels import RBF, Floats, Ints, Kernel, Linear
 from svmcore.solver.gram import idle, lift, product
 from svmcore.solver.progress import Progress, Round, paced
 from svmcore.solver.threads import Tick, borrowed_cores
@@ -41,6 +41,13 @@ class Expansion:
     points: Floats  # lifted
     beta: Floats
     offset: float
+
+    @classmethod
+    def of(cls, kernel: Kernel, X: Floats, beta: Floats) -> "Expansion":
+        """Σ βᵢ K(xᵢ, z), for any β. Only the RBF kernel then allows a shift."""
+        shifted = len(X) and isinstance(kernel, RBF)
+        centre = np.median(X, axis=0) if shifted else np.zeros(X.shape[1])
+        return cls(kernel, centre, lift(kernel, X - centre), beta, 0.0)
 
     def __call__(self, Z: Floats, tick: Tick = idle) -> Floats:
         f, height = np.empty(len(Z)), max(CHUNK_VALUES // Z.shape[1], 256)
