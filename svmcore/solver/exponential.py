@@ -18,7 +18,7 @@ STEPS = 2048
 LOWEST = -48.0  # anything below counts as this, which is lost beside K(x, x) = 1
 LEAST_VALUES = 10_000  # fewer do not repay the ten calls
 
-_SCALAR = opt_func_info("^exp$")["exp"]["dd"]["current"] == "X86_V3"
+_SCALAR = opt_func_info("^exp$").get("exp", {}).get("dd", {}).get("current") == "X86_V3"
 _TABLE = np.exp(np.arange(0, LOWEST * STEPS - 1, -1) / STEPS) / 6
 
 # Floats near this are 1/STEPS apart, so adding it rounds x and leaves k in the sum's last bits.
