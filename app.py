@@ -4,24 +4,25 @@ import streamlit as st
 
 from svmcore.experiment.result import Result
 from svmcore.experiment.sources import Drawn
-from svmcore.ui import details, editor, fitted, shell, stage, state
+from svmcore.ui.margin import editor, panels, plot_area
+from svmcore.ui.shell import fitted, frame, state
 
-draw_frame = shell.begin_page("Margin")
+draw_frame = frame.begin_page("Margin")
 experiment = state.current()
 if not fitted.is_quick():  # otherwise the plot goes first, since it is what the visitor waits for
     draw_frame()
 
 if isinstance(experiment.source, Drawn) and isinstance(fitted.dataset_or_reason(), str):
     # Points that are too few to fit still get their canvas, in the same place.
-    editor.set_editing(True)
+    state.set_editing(True)
     outcome = None
     st.empty()
 else:
     outcome = fitted.outcome()
 result = outcome if isinstance(outcome, Result) else None
 
-tool = stage.view_controls(outcome)
-stage.stage(outcome, experiment.key, tool, details.selected_row(result) if result else None)
+tool = plot_area.view_controls(outcome)
+plot_area.show_plot(outcome, experiment.key, tool, panels.selected_row(result) if result else None)
 draw_frame()
 
 below = st.container()
@@ -31,4 +32,4 @@ if tool is not None and (points := editor.drawing()):
         editor.points_table(points)
 if result:
     with below:
-        details.show_panels(result, result.pair(experiment.view.pair))
+        panels.show_panels(result, result.pair(experiment.view.pair))

@@ -15,7 +15,7 @@ from benchmarks.harness import Row, run
 from benchmarks.servers import MOONS, peak_memory, plain_server, uploading_server
 from svmcore.data.limits import MAX_BYTES, MAX_ROWS
 from svmcore.experiment.experiment import Experiment
-from svmcore.experiment.link import to_link
+from svmcore.experiment.formats.link import to_link
 from svmcore.experiment.sources import Generated
 from tests.browser.driver import Server, serve
 

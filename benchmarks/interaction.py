@@ -11,7 +11,7 @@ from playwright.sync_api import Browser, sync_playwright
 from benchmarks.harness import Row, run
 from benchmarks.servers import MOONS, plain_server
 from svmcore.experiment.experiment import Experiment
-from svmcore.experiment.link import to_link
+from svmcore.experiment.formats.link import to_link
 from svmcore.experiment.settings import Settings
 from svmcore.experiment.sources import Generated
 from tests.browser.driver import Visitor, launch, serve

@@ -9,18 +9,18 @@ from benchmarks.client import Client
 from benchmarks.crowd import large_file
 from benchmarks.harness import Row, best_time, run
 from benchmarks.servers import uploading_server
+from svmcore.data.spreadsheet import to_csv
+from svmcore.evaluation.prediction import predict
+from svmcore.evaluation.report import Findings, to_report
+from svmcore.evaluation.script import to_script
+from svmcore.evaluation.tables import scored_rows
+from svmcore.experiment.alpha_table import alpha_table
 from svmcore.experiment.experiment import Experiment
-from svmcore.experiment.prediction import predict
+from svmcore.experiment.formats.saved import to_saved
 from svmcore.experiment.result import Result, fit
-from svmcore.experiment.rounds import PairProblem
-from svmcore.experiment.saved import to_saved
-from svmcore.reports.alphas import alpha_table
-from svmcore.reports.derivation import derive
-from svmcore.reports.derivation.latex import to_latex
-from svmcore.reports.document import Findings, to_report
-from svmcore.reports.predictions import scored_rows
-from svmcore.reports.script import to_script
-from svmcore.reports.spreadsheet import to_csv
+from svmcore.theory.derivation import derive
+from svmcore.theory.derivation.latex import to_latex
+from svmcore.theory.pair_problem import PairProblem
 
 SIZES = (300, 20_000, 200_000)
 PAGES = ("data", "theory", "evaluate", "predict")

@@ -9,7 +9,7 @@ from pathlib import Path
 import psutil
 
 from svmcore.experiment.experiment import Experiment
-from svmcore.experiment.link import to_link
+from svmcore.experiment.formats.link import to_link
 from svmcore.experiment.settings import Settings
 from svmcore.experiment.sources import Generated
 from tests.browser.driver import Server, serve

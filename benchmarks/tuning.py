@@ -14,11 +14,11 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.harness import Row, geometric_mean, run
 from svmcore.data.dataset import Dataset
+from svmcore.evaluation.folds import make_folds
+from svmcore.evaluation.tuning import MAX_ROWS, make_grid, search
 from svmcore.experiment.experiment import Experiment
-from svmcore.experiment.folds import make_folds
 from svmcore.experiment.settings import TABLE_SETTINGS
 from svmcore.experiment.sources import Example, Generated
-from svmcore.experiment.tuning import MAX_ROWS, make_grid, search
 
 TARGET = 5
 # LIBSVM stops at a looser tolerance, which moves a few rows near the boundary.

@@ -5,16 +5,17 @@ import pandas as pd
 import streamlit as st
 
 from svmcore.data.dataset import Dataset
-from svmcore.data.wording import counted
+from svmcore.experiment.column_table import PREVIEW_COLUMNS, column_table, notes_on, preview
 from svmcore.experiment.sources import Absent, Drawn, Upload
-from svmcore.reports.columns import PREVIEW_COLUMNS, column_table, notes_on, preview
-from svmcore.ui import fitted, shell, uploads, work
-from svmcore.ui.inbox import Incoming
-from svmcore.ui.text import literal, show_table
+from svmcore.ui.host import work
+from svmcore.ui.shell import fitted, frame, uploads
+from svmcore.ui.widgets.file_input import Incoming
+from svmcore.ui.widgets.text import literal, show_table
+from svmcore.wording import counted
 
 MAX_NOTES_SHOWN = 25
 
-experiment = shell.open_page("Data")
+experiment = frame.open_page("Data")
 source = experiment.source
 if isinstance(source, Absent | Drawn):
     fitted.dataset()  # these have no table until they have two classes
@@ -24,7 +25,7 @@ rows, columns = table.frame.shape
 st.header(literal(source.title), anchor=False)
 st.caption(f"{counted(rows, 'row')} and {counted(columns, 'column')}")
 if isinstance(source, Upload):
-    uploads.INBOX.reading_controls("reading", Incoming.again(source), table)
+    uploads.FILE_INPUT.reading_controls("reading", Incoming.again(source), table)
 if isinstance(dataset, str):
     st.error(literal(dataset), icon=":material/error:")
 

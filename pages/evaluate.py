@@ -2,18 +2,19 @@
 
 import streamlit as st
 
-from svmcore.ui import evaluation, fitted, shell
-from svmcore.ui.controls import Panels, show_tabs
-from svmcore.ui.text import literal
+from svmcore.ui.evaluate import tabs
+from svmcore.ui.shell import fitted, frame
+from svmcore.ui.widgets.controls import Panels, show_tabs
+from svmcore.ui.widgets.text import literal
 
 PANELS: Panels = {
-    "scores": ("Scores", evaluation.scores_tab),
-    "tuning": ("Tuning", evaluation.tuning_tab),
-    "features": ("Features", evaluation.features_tab),
-    "review": ("Rows to review", evaluation.review_tab),
+    "scores": ("Scores", tabs.scores_tab),
+    "tuning": ("Tuning", tabs.tuning_tab),
+    "features": ("Features", tabs.features_tab),
+    "review": ("Rows to review", tabs.review_tab),
 }
 
-experiment = shell.open_page("Evaluate")
+experiment = frame.open_page("Evaluate")
 with st.container():
     result = fitted.result()
 
@@ -24,4 +25,4 @@ show_tabs("evaluate", PANELS, result)
 
 # Last, so that the downloads include what the open tab has just measured.
 with heading:
-    evaluation.take_away(result)
+    tabs.take_away(result)

@@ -2,15 +2,15 @@
 
 import streamlit as st
 
-from svmcore.ui import fitted, shell
-from svmcore.ui.analysis import Invitation
-from svmcore.ui.controls import show_tabs
-from svmcore.ui.explanation import show_explanation
-from svmcore.ui.scoring import file_to_score, show_scored
-from svmcore.ui.text import literal
-from svmcore.ui.typed_row import typed_row
+from svmcore.ui.predict.explanation import show_explanation
+from svmcore.ui.predict.scoring import file_to_score, show_scored
+from svmcore.ui.predict.typed_row import typed_row
+from svmcore.ui.shell import fitted, frame
+from svmcore.ui.shell.long_work import Invitation
+from svmcore.ui.widgets.controls import show_tabs
+from svmcore.ui.widgets.text import literal
 
-experiment = shell.open_page("Predict")
+experiment = frame.open_page("Predict")
 with st.container():
     result = fitted.result()
 source = experiment.source

@@ -3,17 +3,18 @@
 import streamlit as st
 
 from svmcore.experiment.result import Refusal
-from svmcore.experiment.rounds import PairProblem
-from svmcore.reports.verdict import verdict
-from svmcore.ui import fitted, shell, work
-from svmcore.ui.controls import Panels, show_tabs
-from svmcore.ui.text import literal
-from svmcore.ui.theory_check import check_answer
-from svmcore.ui.theory_rounds import watch_it_solve
-from svmcore.ui.theory_steps import show_derivation
-from svmcore.ui.theory_sweep import sweep_c
+from svmcore.experiment.verdict import verdict
+from svmcore.theory.pair_problem import PairProblem
+from svmcore.ui.host import work
+from svmcore.ui.shell import fitted, frame
+from svmcore.ui.theory.check import check_answer
+from svmcore.ui.theory.steps import show_derivation
+from svmcore.ui.theory.sweep import sweep_c
+from svmcore.ui.theory.watch import watch_it_solve
+from svmcore.ui.widgets.controls import Panels, show_tabs
+from svmcore.ui.widgets.text import literal
 
-experiment = shell.open_page("Theory")
+experiment = frame.open_page("Theory")
 with st.container():
     found = fitted.outcome()
 

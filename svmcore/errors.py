@@ -20,9 +20,14 @@ class FitError(MarginLabError):
     """The solver has no certified answer.
 
     `pair` holds the two class labels concerned, negative first, once an estimator has named them.
+    `reason` is the message without those labels.
     """
 
     pair: tuple[object, object] | None = None
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(reason)
+        self.reason = reason
 
 
 class NotSeparableError(FitError):

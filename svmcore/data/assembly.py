@@ -15,8 +15,8 @@ from svmcore.data.grid import Grid, matches
 from svmcore.data.layout import Layout, find_layout
 from svmcore.data.numbers import DECIMALS, evident_decimal
 from svmcore.data.table import Format, Note, ReadOptions, Table, unique_names
-from svmcore.data.wording import counted, quoted
 from svmcore.errors import DataError
+from svmcore.wording import counted, quoted
 
 # The cells, spread over the table, that are asked which decimal mark it uses.
 _DECIMAL_SAMPLE = 3000

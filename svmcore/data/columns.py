@@ -11,7 +11,7 @@ from svmcore.data.classes import number_text
 from svmcore.data.grid import as_mask, matches
 from svmcore.data.numbers import contains, plain_numbers, written_numbers
 from svmcore.data.table import Note
-from svmcore.data.wording import MOST_NAMED, counted, quoted, quoted_list
+from svmcore.wording import MOST_NAMED, counted, quoted, quoted_list
 
 _SPREADSHEET_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!")
 # These mean "no value" in any column.

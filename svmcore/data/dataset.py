@@ -11,8 +11,8 @@ from svmcore.data.classes import class_order, class_text, folded, number_text
 from svmcore.data.preprocess import encoded_width
 from svmcore.data.roles import Roles, require_columns
 from svmcore.data.table import Table, is_numeric
-from svmcore.data.wording import MOST_NAMED, counted, on_lines, quoted, quoted_list
 from svmcore.errors import DataError
+from svmcore.wording import MOST_NAMED, counted, on_lines, quoted, quoted_list
 
 __all__ = ["LARGEST_VALUE", "Dataset", "class_text", "make_dataset"]
 

@@ -6,8 +6,8 @@ import pandas as pd
 from sklearn import datasets
 
 from svmcore.data.table import Table
-from svmcore.data.wording import quoted, quoted_list
 from svmcore.errors import DataError
+from svmcore.wording import quoted, quoted_list
 
 EXAMPLES = {
     "iris": "Iris flowers",

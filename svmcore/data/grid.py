@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from svmcore.data import limits
 from svmcore.data.table import Note
-from svmcore.data.wording import counted
 from svmcore.errors import DataError
+from svmcore.wording import counted
 
 # Some rows, as an Arrow list of strings each, and the line on which each starts.
 Block = tuple[pa.ListArray, NDArray[np.int64]]

@@ -12,8 +12,8 @@ from svmcore.data.columns import NUMBER_GAPS
 from svmcore.data.grid import Grid, as_mask, matches
 from svmcore.data.header import COMMENT, Top, header_cells, read_top
 from svmcore.data.table import Note, ReadOptions
-from svmcore.data.wording import counted, on_lines, quoted
 from svmcore.errors import DataError
+from svmcore.wording import counted, on_lines, quoted
 
 _TOTAL = (
     r"(?i)(?:(?:grand |sub-?)?totals?|sum|mean|average|summe|gesamt|totale|somme|итого|合計|合计)"

@@ -14,8 +14,8 @@ from svmcore.data.columns import Convention, read_column
 from svmcore.data.delimited import WHITE_SPACE, split_plain
 from svmcore.data.grid import check_lines, matches
 from svmcore.data.table import Note, ReadOptions, Table
-from svmcore.data.wording import counted, quoted
 from svmcore.errors import DataError
+from svmcore.wording import counted, quoted
 
 LABEL = "label"
 

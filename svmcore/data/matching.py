@@ -14,8 +14,8 @@ from svmcore.data.columns import Convention, read_column
 from svmcore.data.dataset import LARGEST_VALUE, Dataset
 from svmcore.data.preprocess import encoded_width
 from svmcore.data.table import Table, is_numeric
-from svmcore.data.wording import MOST_NAMED, counted, on_lines, quoted, quoted_list
 from svmcore.errors import DataError
+from svmcore.wording import MOST_NAMED, counted, on_lines, quoted, quoted_list
 
 # The notes on single columns that are shown before the rest are counted.
 _MOST_NOTES = 3 * MOST_NAMED

@@ -10,8 +10,8 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.exceptions import NotFittedError
 
 from svmcore.data.classes import class_text, natural_order
-from svmcore.data.wording import quoted_list
 from svmcore.errors import DataError
+from svmcore.wording import quoted_list
 
 # Numbers are handled this many at a time, so that a large table is never copied whole.
 _BLOCK_CELLS = 1_000_000

@@ -8,8 +8,8 @@ import pandas as pd
 
 from svmcore.data import limits
 from svmcore.data.table import Table, is_numeric, unnamed
-from svmcore.data.wording import quoted
 from svmcore.errors import DataError
+from svmcore.wording import quoted
 
 EMPTY = "empty"
 CONSTANT = "constant"

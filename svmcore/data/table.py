@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from svmcore.data.wording import on_lines, quoted
+from svmcore.wording import on_lines, quoted
 
 Format = Literal["text", "workbook", "libsvm", "frame"]
 

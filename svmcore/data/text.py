@@ -6,8 +6,8 @@ from collections.abc import Iterator
 import chardet
 
 from svmcore.data import limits
-from svmcore.data.wording import quoted
 from svmcore.errors import DataError
+from svmcore.wording import quoted
 
 # Python's name for each encoding that a preview offers, and a name for people.
 ENCODINGS = {

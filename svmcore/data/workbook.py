@@ -14,9 +14,9 @@ from svmcore.data.assembly import assemble
 from svmcore.data.classes import number_text
 from svmcore.data.grid import Block, build_grid
 from svmcore.data.table import Note, ReadOptions, Table
-from svmcore.data.wording import counted, quoted
 from svmcore.data.workbook_size import check_workbook_size
 from svmcore.errors import DataError
+from svmcore.wording import counted, quoted
 
 _ZIP = b"PK\x03\x04"
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"

@@ -1,5 +1,6 @@
 """The classifier: one exact two-class solution for each pair of classes."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Any, Self
@@ -13,7 +14,7 @@ from sklearn.utils import Tags
 from svmcore.errors import FitError, NotSeparableError
 from svmcore.estimator.inputs import Inputs, new_rows, training_inputs
 from svmcore.kernels import Floats, Ints, Kernel, Linear
-from svmcore.solver import Certificate, Progress, Solution, solve
+from svmcore.solver import Certificate, Round, Solution, solve
 
 
 @dataclass(frozen=True, eq=False)
@@ -209,7 +210,7 @@ def train(
     sample_weight: ArrayLike | None = None,
     *,
     start: SVC | None = None,
-    progress: Progress | None = None,
+    progress: Callable[[Round], None] | None = None,
     copy: bool = True,
 ) -> SVC:
     """Fit `model` in place, as `fit` does, with a progress callback or a warm start.
@@ -248,7 +249,7 @@ def _solve_pair(
     positive: int,
     rows: Ints,
     earlier: Solution | None,
-    progress: Progress | None,
+    progress: Callable[[Round], None] | None,
 ) -> Solution:
     X = inputs.X if len(rows) == len(inputs.X) else inputs.X[rows]
     y, C = np.where(inputs.labels[rows] == positive, 1.0, -1.0), inputs.bounds[rows]

@@ -6,6 +6,7 @@ from typing import Any
 
 from svmcore.data.classes import class_order, class_text
 from svmcore.data.dataset import Dataset, make_dataset
+from svmcore.data.on_disk import Content
 from svmcore.data.roles import Roles, guess_roles
 from svmcore.data.table import Table
 from svmcore.errors import DataError
@@ -20,7 +21,6 @@ from svmcore.experiment.sources import (
     Upload,
     digest,
 )
-from svmcore.experiment.spill import Content
 
 PLOTS = ("data", "margin", "landscape", "surface")
 

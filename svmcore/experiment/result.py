@@ -6,15 +6,16 @@ from functools import cached_property
 import numpy as np
 
 from svmcore.data.dataset import Dataset
+from svmcore.data.on_disk import arrays_on_disk, page_out
 from svmcore.data.preprocess import Preprocessor
 from svmcore.errors import FitError, NotSeparableError
 from svmcore.estimator import SVC, train
 from svmcore.experiment.settings import Settings
-from svmcore.experiment.spill import page_out, spill
 from svmcore.kernels import Floats, Ints
-from svmcore.solver import Progress, Solution
+from svmcore.progress import Progress, unwatched
+from svmcore.solver import Solution
 
-ROLES = ("outside the margin", "on the margin", "inside the margin", "misclassified")
+PLACES = ("outside the margin", "on the margin", "inside the margin", "misclassified")
 OUTSIDE, ON, INSIDE, MISCLASSIFIED = range(4)
 
 
@@ -38,12 +39,6 @@ class Attempt:
         if self.settings.kernel != "linear":
             return "feature-space units"
         return "standardised units" if self.settings.standardise else "the data's units"
-
-    @property
-    def nbytes(self) -> int:
-        """A generous estimate of the memory held: copies of X, and a few vectors a pair."""
-        rows, classes = len(self.X), len(self.dataset.classes)
-        return (classes + 2) * (self.X.nbytes + 64 * rows) + 20_000 * classes**2
 
     def to_user(self, X: Floats) -> Floats:
         return X * self.preprocessor.scale_ + self.preprocessor.offset_
@@ -97,8 +92,8 @@ class PairResult:
         return self.solution.decision / (self.solution.norm or np.nan)
 
     @cached_property
-    def roles(self) -> Ints:
-        """Indexes into ROLES. As in `predict`, f = 0 counts for the −1 class."""
+    def places(self) -> Ints:
+        """Indexes into PLACES. As in `predict`, f = 0 counts for the −1 class."""
         wrong = (self.solution.decision > 0) != (self.solution.y > 0)
         cases = [wrong, self.agreement < 1, self.agreement == 1]
         return np.select(cases, [MISCLASSIFIED, INSIDE, ON], OUTSIDE)
@@ -151,14 +146,14 @@ Outcome = Result | Refusal
 
 def fit(dataset: Dataset, settings: Settings, progress: Progress | None = None) -> Outcome:
     preprocessor = Preprocessor(settings.standardise)
-    (X,) = spill([preprocessor.fit_transform(dataset.features)])
+    (X,) = arrays_on_disk([preprocessor.fit_transform(dataset.features)])
     if not X.flags.writeable:
         page_out()  # the table has been read, and the solver needs the room
     try:
         model = train(settings.estimator(), X, dataset.y, progress=progress, copy=False)
         # Left until a page asks, this pass over the rows could be neither queued nor cancelled.
         for pair in model.pairs_:
-            pair.model.solution_.certify(progress or (lambda round: None))
+            pair.model.solution_.certify(progress or unwatched)
     except FitError as error:
         # A traceback would keep the solver's working arrays alive in the cache.
         error.__context__ = error.__cause__ = None

@@ -12,11 +12,11 @@ from svmcore.data.dataset import Dataset
 from svmcore.data.examples import EXAMPLES, load_example
 from svmcore.data.generators import SHAPES, generate
 from svmcore.data.limits import MAX_CLASSES
+from svmcore.data.on_disk import Content, ContentFile, content_on_disk, frame_on_disk
 from svmcore.data.reading import read_table
 from svmcore.data.table import ReadOptions, Table
 from svmcore.errors import DataError
 from svmcore.experiment.settings import check_ranges
-from svmcore.experiment.spill import Content, ContentFile, spill_content, spill_frame
 from svmcore.kernels import Floats, Ints
 
 MAX_POINTS = 300  # as many as still fit in a link, and refit while one is dragged
@@ -143,8 +143,8 @@ class Upload:
         table = read_table(ContentFile(content), corrections)
         # A guessed decimal mark may differ from column to column, which a given one would forbid.
         options = replace(table.options, decimal=corrections.decimal)
-        table = replace(table, frame=spill_frame(table.frame))
-        return cls(title, digest(content), options, corrections, spill_content(content), table)
+        table = replace(table, frame=frame_on_disk(table.frame))
+        return cls(title, digest(content), options, corrections, content_on_disk(content), table)
 
 
 @dataclass(frozen=True)

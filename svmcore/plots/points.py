@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmcore.data.wording import shortened
 from svmcore.experiment.result import INSIDE, Attempt, PairResult
 from svmcore.kernels import Floats, Ints
 from svmcore.plots.style import ALERT, INK, MUTED, PAPER, Figure, Trace, colour, escape, symbol
+from svmcore.wording import shortened
 
 MAX_DRAWN = 20_000  # WebGL redraws this many in about a fifth of a second
 MAX_SVG = 1_000
@@ -83,7 +83,7 @@ def point_traces(
     alpha = np.zeros(total) if weights is None else weights
     if pair is not None:
         alpha[pair.rows], f[pair.rows] = pair.solution.alpha, pair.solution.decision
-        violates[pair.rows] = pair.roles >= INSIDE
+        violates[pair.rows] = pair.places >= INSIDE
     placed = np.flatnonzero(~np.isnan(positions[:, 0]))
     drawn = _thin(placed, alpha)
 

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from svmcore.data.wording import shortened
+from svmcore.wording import shortened
 
 Figure = dict[str, Any]
 Trace = dict[str, Any]

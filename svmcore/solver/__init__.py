@@ -1,8 +1,7 @@
 """The SVM dual: arrays in, a certified solution out. docs/solver.md has the mathematics."""
 
 from svmcore.solver.driver import solve
-from svmcore.solver.progress import Progress, Round
+from svmcore.solver.progress import Round
 from svmcore.solver.solution import Certificate, Expansion, Solution
-from svmcore.solver.threads import Tick
 
-__all__ = ["Certificate", "Expansion", "Progress", "Round", "Solution", "Tick", "solve"]
+__all__ = ["Certificate", "Expansion", "Round", "Solution", "solve"]

@@ -1,6 +1,7 @@
 """The solver's outline: reduce the problem, find a start, run the rounds, judge the outcome."""
 
 import math
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -12,7 +13,7 @@ from svmcore.solver.block import balance
 from svmcore.solver.iterate import Exact
 from svmcore.solver.overlap import is_cheap_to_test, refuse_overlap, refuse_twins
 from svmcore.solver.problem import Problem, checked, reduce
-from svmcore.solver.progress import Monitor, Progress
+from svmcore.solver.progress import Monitor, Round
 from svmcore.solver.qp import OSQP_ROWS
 from svmcore.solver.rounds import MANY_FREE, Rounds
 from svmcore.solver.sketch import sketch
@@ -38,7 +39,7 @@ def solve(
     C: ArrayLike,
     *,
     start: ArrayLike | None = None,
-    progress: Progress | None = None,
+    progress: Callable[[Round], None] | None = None,
 ) -> Solution:
     """Maximise Σα − ½ ΣΣ αᵢαⱼyᵢyⱼK(xᵢ, xⱼ) over 0 ≤ α ≤ C with Σαy = 0.
 

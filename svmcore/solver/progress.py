@@ -8,11 +8,13 @@ from functools import cached_property
 import numpy as np
 
 from svmcore.kernels import Floats, Ints
+from svmcore.progress import Update
 from svmcore.solver import gram
 from svmcore.solver.block import Block, extremes
 from svmcore.solver.iterate import Iterate
 from svmcore.solver.problem import Problem
 from svmcore.solver.threads import Tick
+from svmcore.wording import number
 
 # Seconds between calls during one long piece of work.
 INTERVAL = 0.1
@@ -21,8 +23,8 @@ INTERVAL = 0.1
 TRACED_ROWS = 500
 
 
-@dataclass(frozen=True, eq=False)
-class Round:
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Round(Update):
     """The solver's state after one piece of work.
 
     `stage` is "sketch", "warm", "osqp", "admm" or "polish" after that step, and "working" during a
@@ -42,9 +44,6 @@ class Round:
         return self._alpha()
 
 
-Progress = Callable[[Round], None]
-
-
 def paced(call: Tick) -> Tick:
     """A tick that makes the call only once in each interval."""
     due = time.monotonic() + INTERVAL
@@ -61,9 +60,16 @@ def paced(call: Tick) -> Tick:
 class Monitor:
     """Turns the solver's steps into calls of one `Progress`, or into nothing without one."""
 
-    def __init__(self, problem: Problem, progress: Progress | None) -> None:
+    def __init__(self, problem: Problem, progress: Callable[[Round], None] | None) -> None:
         self._problem, self._progress = problem, progress
-        self._last = Round("working", 2.0, 0.0, 0.0, lambda: np.zeros(len(problem.bounds)))
+        self._last = Round(
+            "starting",
+            stage="working",
+            violation=2.0,
+            objective=0.0,
+            b=0.0,
+            _alpha=lambda: np.zeros(len(problem.bounds)),
+        )
         self.tick = (
             paced(lambda: progress(replace(self._last, stage="working"))) if progress else gram.idle
         )
@@ -86,5 +92,12 @@ class Monitor:
             top, bottom = extremes(F, beta, problem.lo, problem.hi)
         b = (top + bottom) / 2 - problem.shift(beta)
         violation = max(top - bottom, 0.0)
-        self._last = Round(stage, violation, objective, b, lambda: problem.spread(np.abs(beta)))
+        self._last = Round(
+            f"KKT violation {number(violation, 2)}",
+            stage=stage,
+            violation=violation,
+            objective=objective,
+            b=b,
+            _alpha=lambda: problem.spread(np.abs(beta)),
+        )
         self._progress(self._last)

@@ -9,9 +9,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from svmcore.errors import DataError
 from svmcore.kernels import RBF, Floats, Ints, Kernel, Linear
-from svmcore.solver.gram import idle, lift, product
-from svmcore.solver.progress import Progress, Round, paced
-from svmcore.solver.threads import Tick, borrowed_cores
+from svmcore.progress import Progress, Update, unwatched
+from svmcore.solver.gram import lift, product
+from svmcore.solver.progress import paced
+from svmcore.solver.threads import borrowed_cores
 from svmcore.solver.tolerances import EPSILON
 from svmcore.solver.uniqueness import is_unique
 
@@ -49,7 +50,8 @@ class Expansion:
         centre = np.median(X, axis=0) if shifted else np.zeros(X.shape[1])
         return cls(kernel, centre, lift(kernel, X - centre), beta, 0.0)
 
-    def __call__(self, Z: Floats, tick: Tick = idle) -> Floats:
+    def __call__(self, Z: Floats, progress: Progress = unwatched) -> Floats:
+        tick = paced(lambda: progress(Update("computing f(x)")))
         f, height = np.empty(len(Z)), max(CHUNK_VALUES // Z.shape[1], 256)
         with borrowed_cores():
             for i in range(0, len(Z), height):
@@ -95,8 +97,7 @@ class Solution:
     def certify(self, progress: Progress) -> Certificate:
         """`certificate`, calling `progress` meanwhile if `decision` has still to be computed."""
         if "decision" not in vars(self):
-            state = Round("working", 0.0, math.nan, self.b, lambda: self.alpha)
-            vars(self)["decision"] = self._f(self.X, paced(lambda: progress(state)))
+            vars(self)["decision"] = self._f(self.X, progress)
         return self.certificate
 
     def decision_function(self, Z: ArrayLike) -> Floats:

@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from tests.analysis import samples
-from tests.analysis.samples import csv, customers, hostile
+from tests import samples
+from tests.samples import csv, customers, hostile
 
 
 def open_tab(visitor, title):

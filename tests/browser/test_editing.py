@@ -3,8 +3,8 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 
 from svmcore.experiment.experiment import Experiment
+from svmcore.experiment.formats.link import from_link, to_link
 from svmcore.experiment.gallery import open_lesson
-from svmcore.experiment.link import from_link, to_link
 from svmcore.experiment.sources import Drawn
 from tests.browser.driver import PLOT
 

@@ -4,8 +4,8 @@ import io
 import pytest
 
 from svmcore.experiment.experiment import Experiment
+from svmcore.experiment.formats.link import to_link
 from svmcore.experiment.gallery import open_lesson
-from svmcore.experiment.link import to_link
 from svmcore.experiment.settings import Settings
 from svmcore.experiment.sources import Generated
 from tests.browser.driver import PLOT

@@ -5,8 +5,8 @@ import threading
 import pytest
 
 from svmcore.experiment.experiment import Experiment
+from svmcore.experiment.formats.link import Link, to_link
 from svmcore.experiment.gallery import open_lesson
-from svmcore.experiment.link import Link, to_link
 from tests.browser.driver import PLOT, ROOT, Visitor, serve
 
 CSV = b"height,weight,verdict\n3,3,yes\n4,3,yes\n1,1,no\n0,1,no\n"

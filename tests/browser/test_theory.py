@@ -1,5 +1,5 @@
+from svmcore.experiment.formats.link import to_link
 from svmcore.experiment.gallery import open_lesson
-from svmcore.experiment.link import to_link
 
 OVERFLOWING = """main => [...main.querySelectorAll('.katex-html > span')]
     .filter(piece => !piece.closest('table'))

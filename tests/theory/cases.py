@@ -5,9 +5,9 @@ from functools import cache
 from svmcore.experiment.experiment import Experiment
 from svmcore.experiment.gallery import GALLERY, open_lesson
 from svmcore.experiment.result import fit
-from svmcore.experiment.rounds import PairProblem
 from svmcore.experiment.settings import Settings
 from svmcore.experiment.sources import Drawn, Example, Generated
+from svmcore.theory.pair_problem import PairProblem
 
 HOSTILE = r"\input{x} $a$ **b** ![i](u) 50% #_^~&"
 

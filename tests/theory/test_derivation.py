@@ -7,11 +7,11 @@ import pytest
 from svmcore.experiment.experiment import Experiment
 from svmcore.experiment.settings import Settings
 from svmcore.experiment.sources import Generated
-from svmcore.reports.derivation import derive, exact
-from svmcore.reports.derivation.document import Formula, Name, Table, Text
-from svmcore.reports.derivation.latex import to_latex
-from svmcore.reports.derivation.notation import root, signed_sum, tex
-from svmcore.reports.derivation.worked import work_out
+from svmcore.theory.derivation import derive, exact
+from svmcore.theory.derivation.document import Formula, Name, Table, Text
+from svmcore.theory.derivation.latex import to_latex
+from svmcore.theory.derivation.notation import root, signed_sum, tex
+from svmcore.theory.derivation.worked import work_out
 from tests.theory.cases import CASES, HOSTILE, case, in_the_plane, solved
 
 

@@ -7,11 +7,11 @@ import pandas as pd
 import pytest
 
 from svmcore.errors import DataError
+from svmcore.experiment.formats.link import to_link
 from svmcore.experiment.gallery import GALLERY, open_lesson
-from svmcore.experiment.link import to_link
 from svmcore.experiment.result import Refusal, fit
-from svmcore.reports.verdict import refusal_text, verdict
-from svmcore.ui.shell import PAGES
+from svmcore.experiment.verdict import refusal_text, verdict
+from svmcore.ui.shell.frame import PAGES
 from tests.ui.visitor import experiment_of, run, start, text, upload
 
 STEPS = 45

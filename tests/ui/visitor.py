@@ -5,9 +5,10 @@ from pathlib import Path
 
 from streamlit.testing.v1 import AppTest
 
-from svmcore.experiment.link import to_link
+from svmcore.experiment.formats.link import to_link
 
 APP = Path(__file__).parents[2] / "app.py"
+LI_HANG = b"a,b,class\n3,3,yes\n4,3,yes\n1,1,no\n0,0,no\n"
 
 
 def run(app):
@@ -46,3 +47,12 @@ def text(app):
     parts = [element.value for kind in kinds for element in kind]
     parts += [" ".join(map(str, row)) for table in app.table for row in table.value.itertuples()]
     return re.sub(r"\u2060?\\(\W)", r"\1", "\n".join(parts))
+
+
+def visit(app, page, tab):
+    run(app.switch_page(f"pages/{page}.py")).session_state[page] = tab
+    return run(app)
+
+
+def metrics(app):
+    return {metric.label: metric.value for metric in app.metric}

@@ -1,0 +1,75 @@
+"""What counts, as bars: each feature towards the score, and each term towards one f(x)."""
+
+import numpy as np
+
+from svmcore.evaluation.explanation import Breakdown
+from svmcore.evaluation.importance import Importance
+from svmcore.evaluation.score_figures import named_axis
+from svmcore.experiment.result import PairResult
+from svmcore.plots.style import INK, MUTED, Figure, Trace, axis, colour, escape, figure, rules
+from svmcore.wording import number
+
+MAX_BARS = 20
+LONGEST_NAME = 22
+
+
+def bars_height(bars: int) -> int:
+    return 100 + 27 * min(bars, MAX_BARS)
+
+
+def importance_figure(importance: Importance) -> Figure:
+    names, loss = importance.features[:MAX_BARS], 100 * importance.loss[:MAX_BARS]
+    bars = {
+        "type": "bar",
+        "orientation": "h",
+        "x": loss,
+        "marker": {"color": colour(1, 0.8)},
+        "error_x": {"array": 100 * importance.error[:MAX_BARS], "color": INK, "thickness": 1.2},
+        "hovertext": [escape(name) for name in names],
+        "hovertemplate": "%{hovertext}: %{x:.1f} points<extra></extra>",
+    }
+    return figure(
+        [bars],
+        xaxis=axis("Points of balanced accuracy lost", zeroline=True, zerolinecolor=MUTED),
+        yaxis=_names_axis(names),
+        margin={"l": 8, "r": 8, "t": 8, "b": 44},
+    )
+
+
+def terms_figure(breakdown: Breakdown, pair: PairResult, decision: float) -> Figure:
+    """A waterfall: each term starts where the last one ended, and the last ends at f(x)."""
+    terms = breakdown.terms
+    starts, places = np.cumsum(terms) - terms, np.arange(len(terms))
+    traces = []
+    for sign, code, name in zip((-1, 1), pair.codes, pair.classes, strict=True):
+        own = (terms > 0) == (sign > 0)
+        marker = {"color": colour(code, 0.8), "pattern": {"shape": "/" * (sign < 0)}}
+        legend = {"name": f"Towards “{escape(name, LONGEST_NAME)}”", "marker": marker}
+        traces.append(_bars(places[own], starts[own], terms[own]) | legend)
+    total = _bars(np.array([len(terms)]), np.zeros(1), np.array([decision]))
+    return figure(
+        [*traces, total | {"marker": {"color": INK}, "showlegend": False}],
+        xaxis=axis("Running total"),
+        yaxis=_names_axis((*breakdown.names, "f(x)")),
+        barmode="overlay",
+        shapes=[rules("x")[1] | {"line": {"color": MUTED, "width": 1.2}}],
+        margin={"l": 8, "r": 8, "t": 32, "b": 44},
+    )
+
+
+def _bars(places: np.ndarray, starts: np.ndarray, lengths: np.ndarray) -> Trace:
+    return {
+        "type": "bar",
+        "orientation": "h",
+        "y": places,
+        "base": starts.tolist(),
+        "x": lengths,
+        "width": 0.7,
+        "hovertext": [number(length) for length in lengths],
+        "hovertemplate": "%{hovertext}<extra></extra>",
+    }
+
+
+def _names_axis(names: tuple[str, ...]) -> dict[str, object]:
+    ticks = [escape(name, LONGEST_NAME) for name in names]
+    return named_axis("", ticks, range=[len(names) - 0.4, -0.6])

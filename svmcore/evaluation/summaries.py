@@ -1,0 +1,175 @@
+"""Scores as plain sentences and tables, the same on the pages and in the report."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from svmcore.evaluation.cross_validation import BORDERLINE, Evaluation
+from svmcore.evaluation.importance import Importance
+from svmcore.evaluation.scores import Scores
+from svmcore.evaluation.tuning import Tuning, tuned_values
+from svmcore.experiment.settings import KERNELS, Settings
+from svmcore.kernels import Ints
+from svmcore.wording import counted, number, percent
+
+BIAS_WARNING = (
+    "These settings were chosen after a search on these same rows, so the cross-validated scores "
+    "are likely to be optimistic."
+)
+
+SUSPECTS, BORDERLINES = "Possibly mislabelled", "Borderline"
+REVIEWS = {
+    SUSPECTS: (
+        "Models that never saw these rows put them beyond another class's margin, where "
+        "y·f(x) is below −1. Check their labels; some will just be hard cases."
+    ),
+    BORDERLINES: (
+        f"Models that never saw these rows put them near a boundary, with y·f(x) within "
+        f"±{BORDERLINE}. A small change could turn their predictions."
+    ),
+}
+NO_REVIEWS = {
+    SUSPECTS: "No held-out row fell beyond another class's margin.",
+    BORDERLINES: f"No held-out row has y·f(x) within ±{BORDERLINE} of a boundary.",
+}
+CLASS_FORMATS = {"Precision": "%.1f%%", "Recall": "%.1f%%", "ROC area": "%.3f"}
+
+
+@dataclass(frozen=True)
+class Headline:
+    name: str
+    value: str
+    detail: str
+    meaning: str
+
+
+def headlines(scores: Scores, kind: str, decimals: int = 1) -> list[Headline]:
+    """`kind` says which rows were scored: "Cross-validated", "Held-out", "Test" or "Training"."""
+    low, high = map(percent, scores.interval)
+    # An interval speaks of new rows, about which a training score says nothing.
+    right = f"{scores.confusion.trace():,} of {counted(scores.rows, 'row')}"
+    return [
+        Headline(
+            f"{kind} accuracy",
+            percent(scores.accuracy, decimals),
+            right if kind == "Training" else f"95% interval {low[:-1]}–{high}",
+            f"The share of rows given the right class: {right}.",
+        ),
+        Headline(
+            "Training balanced accuracy" if kind == "Training" else "Balanced accuracy",
+            percent(scores.balanced_accuracy, decimals),
+            f"Baseline {percent(scores.balanced_baseline)}",
+            "The mean of the classes' recalls, so a rare class counts as much as a common one.",
+        ),
+        Headline(
+            "Baseline accuracy",
+            percent(scores.baseline, decimals),
+            f"Always “{scores.classes[scores.majority]}”",
+            "What answering the training rows' most common class for every row would score.",
+        ),
+    ]
+
+
+def evaluation_headlines(evaluation: Evaluation) -> list[Headline]:
+    training = Headline(
+        "Training accuracy",
+        percent(evaluation.training_accuracy),
+        "No guide to new rows",
+        "The model's score on the rows that it was fitted on. Far above the cross-validated "
+        "accuracy, it is a sign of overfitting.",
+    )
+    return [*headlines(evaluation.scores, "Cross-validated"), training]
+
+
+def evaluation_method(evaluation: Evaluation) -> str:
+    folds, accuracies = evaluation.folds, evaluation.fold_accuracies
+    text = (
+        f"The {len(folds.rows):,} rows were split into {len(folds)} stratified folds, and each was "
+        "predicted by a model fitted, preprocessing included, on the others. The folds scored "
+        f"from {percent(accuracies.min())} to {percent(accuracies.max())}."
+    )
+    return " ".join([text, *folds.notes])
+
+
+def importance_method(importance: Importance) -> str:
+    text = (
+        "How much balanced accuracy the held-out rows lose when a feature's values are swapped "
+        "for other rows' at random, with its standard error. Features that say the same thing "
+        "cover for each other, so each may look unneeded."
+    )
+    return " ".join([text, *importance.notes])
+
+
+def importance_table(importance: Importance) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            "Feature": importance.features,
+            "Points lost": (100 * importance.loss).round(2),
+            "Standard error": (100 * importance.error).round(2),
+        }
+    )
+
+
+def review_lists(evaluation: Evaluation) -> dict[str, Ints]:
+    return {SUSPECTS: evaluation.suspects(), BORDERLINES: evaluation.borderline()}
+
+
+def class_table(scores: Scores) -> pd.DataFrame:
+    """Shares are in per cent."""
+    areas = [
+        scores.curves[c].area if c in scores.curves else np.nan for c in range(len(scores.sizes))
+    ]
+    return pd.DataFrame(
+        {
+            "Class": scores.classes,
+            "Rows": scores.sizes,
+            "Precision": 100 * scores.precision,
+            "Recall": 100 * scores.recall,
+            "ROC area": areas,
+        }
+    )
+
+
+def settings_facts(settings: Settings, gamma: float | None) -> dict[str, str]:
+    """`gamma` is the value that the fit used."""
+    facts = {"Kernel": KERNELS[settings.kernel]}
+    if settings.kernel == "poly":
+        facts |= {"Degree": str(settings.degree), "coef0": number(settings.coef0)}
+    if gamma is not None:
+        facts["γ"] = number(gamma) + (" (automatic)" if settings.gamma is None else "")
+    facts["Margin"] = "Hard" if settings.hard else f"Soft, C = {number(settings.C)}"
+    if not settings.hard:
+        facts["Classes balanced"] = "Yes" if settings.balanced else "No"
+    return facts | {"Standardised": "Yes" if settings.standardise else "No"}
+
+
+def winner_text(tuning: Tuning) -> str:
+    """'C = 10, γ = 0.03'."""
+    values = tuned_values(tuning.winner)
+    names = {"C": "C", "degree": "degree", "gamma": "γ"}
+    return ", ".join(f"{names[name]} = {number(values[name])}" for name in names if name in values)
+
+
+def criterion(settings: Settings) -> str:
+    return "balanced accuracy" if settings.balanced else "accuracy"
+
+
+def tuning_method(tuning: Tuning) -> str:
+    choosers = len(tuning.folds.rows)
+    sampled = f"a sample of {choosers:,} out of " * (choosers < tuning.refitted)
+    sentences = [
+        f"{tuning.validation.size} settings were compared by cross-validated "
+        f"{criterion(tuning.winner)} on {sampled}{counted(tuning.refitted, 'row')}. The best was "
+        f"refitted on all of those, and scored on {counted(tuning.test.rows, 'other row')} that "
+        "took no part in the choice.",
+        *tuning.notes,
+    ]
+    if refused := int(np.isnan(tuning.validation).sum()):
+        sentences.append(
+            f"A dash marks {counted(refused, 'setting')} too badly scaled to compute, or with a "
+            "larger C than one that was."
+        )
+    if tuning.best[1] == len(tuning.grid[0]) - 1:
+        sentences.append("The best C is the largest tried, so a larger one may do better still.")
+    return " ".join(sentences)

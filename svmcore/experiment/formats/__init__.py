@@ -1,0 +1,1 @@
+"""What users store: links and saved experiments. docs/formats.md describes each."""

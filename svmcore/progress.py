@@ -1,0 +1,47 @@
+"""How long work says where it is, and how it is stopped.
+
+Anything that can take long accepts a `Progress`, and calls it several times a second. The callback
+stops the work by raising.
+"""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, eq=False)
+class Update:
+    """A few words on the work in hand and, where it is known, the share that is done."""
+
+    doing: str
+    done: float | None = None
+
+
+Progress = Callable[[Update], None]
+
+
+class OutOfTimeError(Exception):
+    """Raised by a `time_limited` callback."""
+
+
+def unwatched(update: Update) -> None:
+    """The progress of work that nobody is watching."""
+
+
+def begin_step(progress: Progress, doing: str, done: float | None = None) -> Progress:
+    """Announce one step of a larger job. The step's own updates then repeat the announcement."""
+    update = Update(doing, done)
+    progress(update)
+    return lambda _: progress(update)
+
+
+def time_limited(progress: Progress, seconds: float) -> Progress:
+    """The same callback, which also stops the work once `seconds` have passed from now."""
+    deadline = time.monotonic() + seconds
+
+    def watch(update: Update) -> None:
+        progress(update)
+        if time.monotonic() >= deadline:
+            raise OutOfTimeError
+
+    return watch

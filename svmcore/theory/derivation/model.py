@@ -1,0 +1,130 @@
+"""w, b and f, recovered from the optimal α."""
+
+import math
+from collections import Counter
+from itertools import combinations_with_replacement
+
+import numpy as np
+
+from svmcore.experiment.result import Result
+from svmcore.kernels import Polynomial
+from svmcore.theory.derivation.document import Block, formula, text
+from svmcore.theory.derivation.notation import (
+    MAX_COORDINATES,
+    Number,
+    bracketed,
+    equals,
+    root,
+    signed_sum,
+    sub,
+    tex,
+    vector,
+)
+from svmcore.theory.derivation.setup import coordinate
+from svmcore.theory.derivation.worked import Optimum, Worked
+
+MAX_MONOMIALS = 10  # a cubic in two features
+CANCELLED = 1e-9  # a coefficient below this share of its terms is the solver's rounding
+F = r"f(\mathbf x)"
+
+
+def recovered(worked: Worked, optimum: Optimum) -> list[Block]:
+    assert worked.alpha is not None
+    places, more = worked.support_terms()
+    beta = [tex(worked.alpha[i] * worked.y[i]) for i in places]
+    w = equals(r"\mathbf w", signed_sum(zip(beta, map(worked.image, places), strict=True), more))
+    if optimum.w is not None:
+        w.append(f"= {vector([tex(x) for x in optimum.w[:MAX_COORDINATES]], len(optimum.w))}")
+        f = equals(F, _affine(worked, optimum.w, optimum.b))
+    else:
+        kernels = [rf"K(\mathbf {sub('x', worked.ids[i])}, \mathbf x)" for i in places]
+        f = equals(F, _plus(signed_sum(zip(beta, kernels, strict=True), more), optimum.b))
+    blocks: list[Block] = [
+        text(r"Step 4 gives $\mathbf w$ from the support vectors:"),
+        formula(*w),
+        *_intercept(worked, optimum),
+        text("**The model** is"),
+        formula(*f),
+        *_multiplied_out(worked, optimum),
+    ]
+    if not optimum.norm_squared:
+        moral = (
+            r"The rows cancel, so $\mathbf w = \mathbf 0$: no direction saves more in slack than "
+            "it costs, and every row gets the same $f$. There is no boundary. Another kernel, or "
+            "balanced classes, may give one."
+        )
+        return [*blocks, text(moral)]
+    blocks.append(text(rf"Its margin is $1/\|\mathbf w\| = {root(1 / optimum.norm_squared)}$."))
+    result = worked.outcome
+    if worked.linear and result.settings.standardise and isinstance(result, Result):
+        blocks.append(text("With the features back in the data's units, it is"))
+        blocks.append(formula(*equals(F, _affine(worked, *result.user_hyperplane(optimum.pair)))))
+    return blocks
+
+
+def _plus(parts: list[str], b: Number) -> list[str]:
+    if parts == ["0"]:
+        return [tex(b)]
+    return [*parts, f"- {tex(-b)}" if b < 0 else f"+ {tex(b)}"] if b else parts
+
+
+def _affine(worked: Worked, w: np.ndarray, b: Number) -> list[str]:
+    terms = [(tex(x), coordinate("x", j, worked)) for j, x in enumerate(w[:MAX_COORDINATES])]
+    return _plus(signed_sum(terms, bool(w[MAX_COORDINATES:].any())), b)
+
+
+def _intercept(worked: Worked, optimum: Optimum) -> list[Block]:
+    assert worked.alpha is not None
+    free = np.flatnonzero((worked.alpha > 0) & (worked.alpha < worked.C))
+    if not len(free):
+        low, high = optimum.b_range
+        allowed = f"only $b = {tex(low)}$."
+        if low < high:
+            allowed = f"any $b$ from ${tex(low)}$ to ${tex(high)}$. We take the middle, "
+            allowed += f"$b = {tex(optimum.b)}$."
+        cause = "Every support vector is at its bound, so none has to lie on the margin."
+        return [text(f"{cause} The rows' inequalities allow {allowed}")]
+    row, y = worked.ids[free[0]], worked.y[free[0]]
+    x = rf"\mathbf {sub('x', row)}"
+    g = rf"\mathbf w \cdot {x}" if worked.linear else rf"\sum_i \alpha_i y_i K(\mathbf x_i, {x})"
+    return [
+        text(f"Row {row} must lie on the margin, which gives $b$:"),
+        formula(
+            f"b = {sub('y', row)} - {g}",
+            f"= {y} - {bracketed(tex(y - optimum.b))}",
+            f"= {tex(optimum.b)}",
+        ),
+    ]
+
+
+def _multiplied_out(worked: Worked, optimum: Optimum) -> list[Block]:
+    """A polynomial kernel's f in powers of the features, by the multinomial theorem."""
+    kernel, features = worked.kernel, worked.X.shape[1]
+    if not isinstance(kernel, Polynomial):
+        return []
+    if features > MAX_COORDINATES or math.comb(features + kernel.degree, features) > MAX_MONOMIALS:
+        return []
+    solution = optimum.pair.solution
+    X, beta = solution.X, solution.alpha * solution.y
+    if worked.exact and worked.alpha is not None:
+        X, beta = worked.X, worked.alpha * worked.y
+    terms = []
+    # Σ αᵢyᵢ = 0, so the kernel's constant term drops out and leaves b.
+    for order in range(kernel.degree, 0, -1):
+        scale = kernel.gamma**order * kernel.coef0 ** (kernel.degree - order)
+        for factors in combinations_with_replacement(range(features), order):
+            powers = Counter(factors)
+            ways = math.perm(kernel.degree, order) // math.prod(
+                map(math.factorial, powers.values())
+            )
+            parts = ways * scale * beta * X[:, list(factors)].prod(axis=1)
+            if abs(parts.sum()) > (0 if worked.exact else CANCELLED) * np.abs(parts).sum():
+                symbols = (
+                    coordinate("x", j, worked) + f"^{{{power}}}" * (power > 1)
+                    for j, power in powers.items()
+                )
+                terms.append((tex(parts.sum()), " ".join(symbols)))
+    return [
+        text("Multiplied out, that is"),
+        formula(*equals(F, _plus(signed_sum(terms), optimum.b))),
+    ]

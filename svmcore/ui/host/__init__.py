@@ -1,0 +1,1 @@
+"""What all visitors share: the server's memory, cores and queue."""

@@ -1,0 +1,1 @@
+"""The Margin page: the plot, the editor and the panels below them."""

@@ -1,0 +1,1 @@
+"""What is on every page: the visitor's state, the navigation, the sidebar and Share."""

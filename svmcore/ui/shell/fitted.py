@@ -1,0 +1,126 @@
+"""The current experiment's dataset and model, and what to show when there is none."""
+
+from itertools import combinations
+from typing import Any
+
+import streamlit as st
+
+from svmcore.data.dataset import Dataset
+from svmcore.data.table import unique_names
+from svmcore.errors import DataError
+from svmcore.experiment.remedies import Remedies, remedies
+from svmcore.experiment.result import Outcome, PairResult, Refusal, Result, fit
+from svmcore.experiment.sources import Absent, Drawn
+from svmcore.experiment.verdict import refusal_text
+from svmcore.ui.host import work
+from svmcore.ui.shell import state
+from svmcore.ui.widgets.controls import select
+from svmcore.ui.widgets.text import literal
+from svmcore.wording import shortened
+
+QUICK_ROWS = 1_000
+
+
+def dataset_or_reason() -> Dataset | str:
+    experiment = state.current()
+
+    def make() -> Dataset | str:
+        try:
+            return experiment.dataset()
+        except DataError as error:
+            return str(error)
+
+    return work.remember("dataset", experiment.data_key, make)
+
+
+def dataset() -> Dataset:
+    """The dataset, or a message and the end of the page."""
+    found = dataset_or_reason()
+    if isinstance(found, str):
+        if isinstance(state.current().source, Absent | Drawn):
+            st.info(literal(found), icon=":material/info:")
+            if isinstance(state.current().source, Drawn):
+                st.page_link("app.py", label="Draw on the Margin page", icon=":material/edit:")
+        else:
+            st.error(literal(found), icon=":material/error:")
+        st.stop()
+    return found
+
+
+def is_quick() -> bool:
+    """Whether `outcome` can be expected to return at once, without ending the page."""
+    rows = dataset_or_reason()
+    small = isinstance(rows, Dataset) and len(rows.y) <= QUICK_ROWS
+    return small and not work.was_stopped("fit", state.current().key)
+
+
+def outcome() -> Outcome:
+    """The model or the solver's refusal. Ends the page if there is no data, or on a cancel."""
+    experiment, rows = state.current(), dataset()
+    found = work.compute(
+        "fit",
+        experiment.key,
+        lambda progress: fit(rows, experiment.settings, progress),
+        "Solving",
+        work.is_heavy(*rows.features.shape),
+    )
+    if found is None:
+        st.stop()
+    return found
+
+
+def quick_outcome() -> Outcome | None:
+    """The outcome for points in mid-drag. Those that pass are not worth a place in the cache."""
+    experiment, rows = state.current(), dataset_or_reason()
+    if isinstance(rows, str):
+        return None
+    return work.remember("fit", experiment.key, lambda: fit(rows, experiment.settings))
+
+
+def result() -> Result:
+    """The model, or the reason there is none with its remedies, and the end of the page."""
+    found = outcome()
+    if isinstance(found, Refusal):
+        show_refusal(found)
+        st.stop()
+    return found
+
+
+def show_refusal(refusal: Refusal) -> None:
+    headline, reason = refusal_text(refusal)
+    st.warning(literal(reason), title=literal(headline), icon=":material/block:")
+    offer_remedies(refusal)
+
+
+def offer_remedies(found: Outcome) -> None:
+    """Buttons for the changes that may turn a refusal, or a model with w = 0, into a boundary."""
+    show_remedies("remedy", remedies(found))
+
+
+def show_remedies(key: str, offers: Remedies) -> None:
+    with st.container(horizontal=True):
+        for place, (label, changes) in enumerate(offers.items()):
+            if st.button(label, key=f"{key} {label}", type="secondary" if place else "primary"):
+                state.change_settings(**changes)
+                st.rerun()
+
+
+def choose_pair(found: Result, **options: Any) -> PairResult:
+    """With more than two classes, a control for the pair that all pages show."""
+    view = state.current().view
+    if len(found.pairs) > 1:
+        titles = [
+            f"{shortened(first, 18)} against {shortened(second, 18)}"
+            for first, second in combinations(found.dataset.classes, 2)
+        ]
+        select(
+            "Pair of classes",
+            "pair",
+            view.pair if view.pair < len(titles) else 0,
+            dict(enumerate(unique_names(titles))),
+            lambda pair: state.change_view(pair=pair),
+            help="Each pair of classes has its own SVM, and the pairs vote.",
+            width=300,
+            **options,
+        )
+    return found.pair(view.pair)

@@ -1,0 +1,65 @@
+"""Work that may be long or may fail: behind a button if need be, and with remedies if refused."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from functools import partial
+from typing import TypeVar
+
+import streamlit as st
+
+from svmcore.errors import DataError, FitError
+from svmcore.experiment.remedies import easier_settings
+from svmcore.progress import Progress
+from svmcore.ui.host import work
+from svmcore.ui.shell import fitted, state
+from svmcore.ui.widgets.text import literal
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Invitation:
+    """What stands in for long work until the visitor asks for it."""
+
+    text: str
+    button: str
+
+
+@dataclass(frozen=True)
+class _Failure:
+    message: str
+    refused: bool  # by the solver, so other settings may help
+
+
+def run(
+    slot: str,
+    key: Hashable,
+    job: Callable[[Progress], T],
+    label: str,
+    heavy: bool,
+    invitation: Invitation | None = None,
+) -> T | None:
+    """`work.compute`, behind a button if there is an invitation. None means a message is shown."""
+
+    def attempt(progress: Progress) -> T | _Failure:
+        try:
+            return job(progress)
+        except (DataError, FitError) as error:
+            return _Failure(str(error), isinstance(error, FitError))
+
+    asked = f"{slot} asked"
+    with st.container():
+        if invitation and st.session_state.get(asked) != key:
+            # One element, so that the progress bar replaces all of it.
+            with st.container():
+                st.markdown(invitation.text)
+                ask = partial(st.session_state.update, {asked: key})
+                st.button(invitation.button, key=f"{slot} start", type="primary", on_click=ask)
+            return None
+        found = work.compute(slot, key, attempt, label, heavy)
+        if not isinstance(found, _Failure):
+            return found
+        st.warning(literal(found.message), icon=":material/block:")
+        if found.refused:
+            fitted.show_remedies(slot, easier_settings(state.current().settings, imprecise=True))
+    return None

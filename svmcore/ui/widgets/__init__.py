@@ -1,0 +1,1 @@
+"""Controls, charts, tables and downloads that more than one page uses."""

@@ -1,0 +1,44 @@
+"""Showing the user's text and numbers so that they stay exactly that."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+from pandas.api.types import is_float_dtype
+
+from svmcore.data.spreadsheet import disarm
+
+ROW_HEIGHT = 33
+MAX_FEATURES_SHOWN = 12  # beside our own columns; downloads have them all
+_JOINER = "\u2060"  # invisible; it breaks up the patterns that Markdown finds after unescaping
+_MARKUP = re.compile(r"[\\`*_{}\[\]()#+!|&$^]|(?P<late>[:@<>=~-]|(?<=www)\.)|(?<=\d)\.(?= )", re.I)
+
+
+def literal(text: object) -> str:
+    """Text for a label, message or caption, with Markdown, links, images and emoji codes off."""
+    line = " ".join(str(text).split())
+    return _MARKUP.sub(lambda mark: f"{_JOINER if mark['late'] else ''}\\{mark[0]}", line)
+
+
+def show_facts(facts: Mapping[str, str]) -> None:
+    """Names and values, side by side."""
+    rows = {literal(name): literal(value) for name, value in facts.items()}
+    st.table(rows, border="horizontal", hide_index=False, hide_header=True)
+
+
+def show_table(frame: pd.DataFrame, digits: int = 5, most: int = 11, **options: Any) -> Any:
+    """`st.dataframe` with tidy numbers, and up to `most` rows in view.
+
+    Its own CSV export and copy get no live formulas.
+    """
+    options |= {"height": ROW_HEIGHT * (min(len(frame), most) + 1) + 3, "row_height": ROW_HEIGHT}
+    frame = disarm(frame, _JOINER)
+    formats = {
+        name: st.column_config.NumberColumn(format=f"%.{digits}g")
+        for name, dtype in frame.dtypes.items()
+        if is_float_dtype(dtype)
+    }
+    config = formats | options.pop("column_config", {})
+    return st.dataframe(frame, hide_index=True, column_config=config, placeholder="", **options)

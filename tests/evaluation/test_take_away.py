@@ -1,0 +1,111 @@
+import json
+import runpy
+import sys
+from html.parser import HTMLParser
+
+import pytest
+
+from svmcore.evaluation.cross_validation import cross_validate
+from svmcore.evaluation.importance import measure_importance
+from svmcore.evaluation.report import Findings, to_report
+from svmcore.evaluation.script import to_script
+from svmcore.evaluation.tuning import tune, tuned_values
+from svmcore.experiment.experiment import Experiment
+from svmcore.experiment.sources import Drawn, Example, Generated
+from svmcore.plots.style import escape
+from tests import samples
+from tests.samples import customers, fitted, hostile, uploaded
+
+POINTS = tuple((x / 3, x % 4) for x in range(24))
+EXPERIMENTS = {
+    "generated": lambda: Experiment(Generated(size=40)),
+    "drawn": lambda: Experiment(Drawn(POINTS, (0,) * 12 + (1,) * 12)).with_settings(kernel="poly"),
+    "example": lambda: Experiment.on_table(Example("iris")).with_settings(kernel="rbf", gamma=0.3),
+    "upload": lambda: uploaded(customers(), balanced=True),
+    "hostile": lambda: uploaded(hostile(), samples.HOSTILE_FILE),
+}
+
+
+class Document(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.figures, self.addresses, self.text = [], [], [], ""
+        self.feed(html)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append(tag)
+        self.figures += [json.loads(value) for name, value in attributes if name == "data-figure"]
+        self.addresses += [value for name, value in attributes if name in ("src", "href")]
+
+    def handle_data(self, data):
+        if self.cdata_elem not in ("script", "style"):
+            self.text += data
+
+
+@pytest.mark.parametrize("name", EXPERIMENTS)
+def test_the_script_prints_the_apps_numbers(name, tmp_path, monkeypatch, capsys):
+    experiment, tuned = EXPERIMENTS[name](), name == "upload"
+    script = tmp_path / "experiment.py"
+    script.write_text(to_script(experiment, tuned), encoding="utf-8")
+    monkeypatch.setattr(sys, "argv", [str(script)])
+    monkeypatch.chdir(tmp_path)
+    if experiment.private:
+        (tmp_path / experiment.source.title).write_bytes(experiment.source.content)
+    runpy.run_path(str(script))
+    printed = capsys.readouterr().out
+
+    result = fitted(experiment)
+    evaluation = cross_validate(result)
+    for pair in result.pairs:
+        fit = pair.solution
+        assert (
+            f"{len(fit.support)} support vectors, margin {fit.margin:.6g}, b {fit.b:.6g}" in printed
+        )
+        assert ascii(pair.classes[1]) in printed
+    assert f"Training accuracy: {evaluation.training_accuracy:.3%}" in printed
+    assert f"Cross-validated accuracy: {evaluation.scores.accuracy:.3%}" in printed
+    assert f"balanced accuracy: {evaluation.scores.balanced_accuracy:.3%}" in printed
+    assert str(evaluation.scores.confusion) in printed
+    if tuned:
+        search = tune(result.dataset, result.settings)
+        assert f"Held-out accuracy: {search.test.accuracy:.3%}" in printed
+
+
+def test_the_script_for_too_few_points_leaves_out_cross_validation(capsys):
+    exec(to_script(Experiment(Drawn(((0,), (2,)), (0, 1), ("x",)))), {})
+    assert capsys.readouterr().out.endswith("margin 1, b -1\nTraining accuracy: 100.000%\n")
+
+
+@pytest.mark.parametrize("name", ["generated", "drawn", "example", "upload"])
+def test_the_report_holds_the_scores_and_refers_to_nothing_outside(name):
+    experiment = EXPERIMENTS[name]()
+    result = fitted(experiment)
+    evaluation = cross_validate(result)
+    report = Document(to_report(experiment, result, Findings(evaluation)))
+    assert f"Cross-validated accuracy{evaluation.scores.accuracy:.1%}" in report.text
+    assert len(report.figures) == 5
+    assert report.addresses == ["data:,"]
+
+
+def test_a_report_without_cross_validation_says_so():
+    experiment = EXPERIMENTS["generated"]()
+    assert "not been cross-validated" in to_report(experiment, fitted(experiment), Findings())
+
+
+def test_hostile_names_stay_literal_in_a_full_report():
+    experiment = EXPERIMENTS["hostile"]()
+    search = tune(experiment.dataset(), experiment.settings)
+    experiment = experiment.with_settings(**tuned_values(search.winner))
+    result = fitted(experiment)
+    importance = measure_importance(result.dataset, result.settings)
+    findings = Findings(cross_validate(result), importance, search, biased=True)
+    report = Document(to_report(experiment, result, findings))
+    assert "optimistic. The held-out score under Tuning is the fair one" in report.text
+    assert report.tags.count("script") == 2
+    assert not {"img", "i", "a"} & set(report.tags)
+    for text in (*samples.HOSTILE_CLASSES, *hostile().columns, samples.HOSTILE_FILE):
+        assert text in report.text
+    figures = json.dumps(report.figures, ensure_ascii=False)
+    assert escape(samples.HOSTILE_CLASSES[1]) in figures
+    for markup in ("</script>", "<img", "**%{x}", "%{y}</b>", "$a$"):
+        assert markup not in figures

@@ -1,0 +1,14 @@
+import numpy as np
+import pandas as pd
+
+from svmcore.ui.host.sizes import size_of
+
+
+def test_a_view_counts_as_the_array_that_it_keeps_alive_and_only_once():
+    whole = np.zeros(100_000)
+    assert whole.nbytes < size_of({"a": whole[:1], "b": [whole[1:2]]}) < 1.01 * whole.nbytes
+
+
+def test_a_frame_counts_its_numbers_and_its_text():
+    frame = pd.DataFrame({"x": np.zeros(10_000), "name": ["twelve bytes"] * 10_000})
+    assert size_of(frame) > 10_000 * (8 + 12)

@@ -1,0 +1,63 @@
+import pytest
+
+from svmcore.experiment.experiment import Experiment
+from svmcore.experiment.gallery import GALLERY, open_lesson
+from svmcore.experiment.sources import Drawn
+from tests.ui.visitor import alphas, experiment_of, press, run, start, text, upload
+
+
+def test_the_first_visit_is_solved_blobs():
+    app = start()
+    assert "Optimal: 3 support vectors, margin 1.25" in text(app)
+    assert (alphas(app)["α"] > 0).sum() == 3
+    assert not app.query_params
+
+
+def test_both_alphas_are_positive_and_the_page_names_the_positive_class():
+    app = upload(start(), "two.csv", b"x,answer\n0,yes\n2,no\n")
+    run(app.toggle(key="standardise").set_value(False))
+    assert alphas(app)["α"].tolist() == pytest.approx([0.5, 0.5])
+    assert "Class +1 yes" in text(app)
+
+
+def test_the_users_columns_may_be_named_like_ours():
+    content = "α,x,y,Row,class\n1,2,3,4.5,a\n2,1,3.5,1.5,a\n7,8,9,2.5,b\n8,6,9,3.5,b\n".encode()
+    table = alphas(upload(start(), "clash.csv", content))
+    assert sorted(table["α"]) == [1, 2, 7, 8]
+    assert sorted(table["y (model)"]) == [-1, -1, 1, 1]
+    assert {"α (model)", "x", "y", "Row (model)"} <= set(table)
+
+
+@pytest.mark.parametrize("remedy", ["Use a soft margin", "Use the RBF kernel"])
+def test_no_hard_margin_offers_a_way_out(remedy):
+    app = start(open_lesson("kernel"))
+    assert "No hard margin exists" in text(app)
+    assert "Optimal" in text(press(app, remedy))
+
+
+def test_identical_rows_are_named_and_no_kernel_is_offered():
+    app = start(Experiment(Drawn(((1, 2), (1, 2), (3, 3), (0, 0)), (1, 0, 1, 0))))
+    assert "Rows 1 and 2 have the same features" in text(app)
+    assert "Use the RBF kernel" not in [button.label for button in app.button]
+
+
+def test_a_zero_w_is_explained():
+    xor = GALLERY["haykin"].source
+    lopsided = Drawn((*xor.points, (0.0, 0.0)), (*xor.labels, 0))
+    app = start(Experiment(lopsided).with_settings(hard=False))
+    assert "w = 0, so there is no boundary" in text(app)
+    assert {"Use the RBF kernel", "Balance the classes"} <= {button.label for button in app.button}
+
+
+def test_the_page_says_when_alpha_is_not_unique():
+    assert "α is not unique" in text(start(open_lesson("zaki")))
+    assert "α is not unique" not in text(start(open_lesson("li-hang")))
+
+
+def test_undoing_an_edit_gives_back_the_earlier_drawing():
+    app = start(open_lesson("li-hang"))
+    run(app.segmented_control(key="source").set_value("Generate"))
+    run(app.toggle(key="edit").set_value(True))
+    press(press(app, "Clear"), "Undo")
+    run(app.segmented_control(key="source").set_value("Draw"))
+    assert experiment_of(app) == open_lesson("li-hang")

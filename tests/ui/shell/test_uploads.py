@@ -1,0 +1,66 @@
+import pytest
+
+from svmcore.experiment.experiment import Experiment
+from svmcore.experiment.formats.saved import to_saved
+from svmcore.ui.shell.frame import PAGES
+from tests.ui.visitor import LI_HANG, alphas, experiment_of, press, run, start, text, upload
+
+
+def test_an_upload_starts_standardised_and_soft_and_can_match_the_book():
+    app = upload(start(), "li.csv", LI_HANG)
+    assert (app.toggle(key="standardise").value, experiment_of(app).settings.hard) == (True, False)
+    app.toggle(key="standardise").set_value(False)
+    run(app.segmented_control(key="hard").set_value(True))
+    table = alphas(app).sort_values("Row")
+    assert table["α"].tolist() == pytest.approx([0.25, 0, 0.25, 0])
+    assert table["y"].tolist() == [1, 1, -1, -1]
+    run(app.selectbox(key="positive").set_value("no"))
+    assert alphas(app).sort_values("Row")["y"].tolist() == [-1, -1, 1, 1]
+
+
+def test_a_stray_label_is_named_with_its_line():
+    app = upload(start(), "stray.csv", LI_HANG + b"2,2,yse\n")
+    assert "“yse” has only one row (line 6)" in text(app)
+    assert len(alphas(app)) == 4
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [(b"\n\n", "empty"), (b"a,class\n1,x\n2,x\n", "single class"), (bytes(range(256)) * 9, "")],
+    ids=["empty", "one class", "binary"],
+)
+def test_a_failed_upload_leaves_the_experiment(content, cause):
+    app = upload(start(), "li.csv", LI_HANG)
+    before = experiment_of(app)
+    upload(app, "bad.csv", content)
+    assert cause in app.error[0].value
+    assert experiment_of(app) == before
+    assert len(alphas(app)) == 4
+
+
+def test_a_rejected_file_can_be_opened_to_choose_another_label():
+    app = upload(start(), "odd.csv", b"a,group,label\n1,u,x\n2,u,x\n5,v,x\n7,v,x\n")
+    press(app, "Open it and choose the columns")
+    run(app.selectbox(key="label").set_value("group"))
+    assert "Optimal" in text(app)
+
+
+def test_the_reading_can_be_corrected():
+    app = upload(start(), "n.csv", b"10,20,1\n1,2,0\n2,1,0\n5,6,1\n6,5,1\n")
+    run(app.switch_page(PAGES["Data"]))
+    assert "5 rows" in text(app)
+    run(app.selectbox(key="reading header").set_value(True))
+    assert list(experiment_of(app).source.table.frame) == ["10", "20", "1"]
+    assert "4 rows" in text(app)
+
+
+def test_a_saved_experiment_reopens():
+    experiment = Experiment().with_file("li.csv", LI_HANG).with_settings(kernel="poly", degree=2)
+    assert experiment_of(upload(start(), "experiment.json", to_saved(experiment))) == experiment
+
+
+def test_a_links_settings_wait_for_the_right_file():
+    wanted = Experiment().with_file("li.csv", LI_HANG).with_settings(kernel="rbf", C=10.0)
+    app = upload(start(wanted), "other.csv", b"x,answer\n0,yes\n2,no\n")
+    assert "not the data that the link was made with" in text(app)
+    assert experiment_of(upload(app, "li.csv", LI_HANG)) == wanted
