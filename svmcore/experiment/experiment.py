@@ -34,6 +34,8 @@ class View:
     up: int | None = None  # the margin view's vertical axis; None is the leading direction
     lesson: str | None = None
     tab: str | None = None
+    exercise: bool = False  # the solution stays hidden until the student is right or asks for it
+    compact: bool = False  # the plot alone, for a frame in a course page
 
     def __post_init__(self) -> None:
         if self.plot not in PLOTS or self.pair < 0 or (self.up or 0) < 0:

@@ -7,6 +7,7 @@ from svmcore.errors import DataError
 from svmcore.estimator import SVC
 
 KERNELS = {"linear": "Linear", "poly": "Polynomial", "rbf": "RBF"}
+SOLVERS = {"auto": "Automatic", "osqp": "OSQP", "newton": "Newton"}
 
 RANGES: dict[str, tuple[float, float]] = {
     "C": (1e-6, 1e9),
@@ -39,10 +40,13 @@ class Settings:
     coef0: float = 1.0
     standardise: bool = False
     balanced: bool = False
+    solver: str = "auto"
 
     def __post_init__(self) -> None:
         if self.kernel not in KERNELS:
             raise DataError(f"The kernel must be one of {', '.join(KERNELS)}.")
+        if self.solver not in SOLVERS:
+            raise DataError(f"The solver must be one of {', '.join(SOLVERS)}.")
         check_ranges(C=self.C, gamma=self.gamma, degree=self.degree, coef0=self.coef0)
 
     def estimator(self) -> SVC:

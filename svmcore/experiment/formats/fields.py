@@ -21,7 +21,7 @@ from svmcore.experiment.gallery import GALLERY
 from svmcore.experiment.settings import Settings
 from svmcore.experiment.sources import Absent, Drawn, Example, Generated, Positions, Upload
 
-VERSION = 1
+VERSION = 2
 MAX_DRAWING_BYTES = 200_000  # ample for the most points at full precision, and their names
 MAX_POSITIONS = 1_000_000  # past any column, class or pair
 DIGEST_LENGTH = 16
@@ -46,24 +46,25 @@ def to_fields(experiment: Experiment, with_data: bool) -> Fields:
         "coef0": settings.coef0,
         "standardise": settings.standardise,
         "balanced": settings.balanced,
-        **asdict(view),
+        "solver": settings.solver,
+        **{key: value for key, value in asdict(view).items() if value is not False},
     }
     return {key: _text(value) for key, value in fields.items() if value is not None}
 
 
-def from_fields(fields: Mapping[str, str]) -> Experiment:
+def from_fields(fields: Mapping[str, str], version: int) -> Experiment:
     """Raises FormatError unless every field is there and within the controls' limits."""
     try:
-        return _experiment({key: _whole(text) for key, text in fields.items()})
+        return _experiment({key: _whole(text) for key, text in _upgraded(fields, version).items()})
     except DataError as error:
         raise FormatError(str(error)) from None
     except (ValueError, LookupError, TypeError, OverflowError, RecursionError, zlib.error):
         raise FormatError(DAMAGED) from None
 
 
-def check_version(version: object) -> None:
-    if str(version) == str(VERSION):
-        return
+def read_version(version: object) -> int:
+    if str(version) in map(str, range(1, VERSION + 1)):
+        return int(str(version))
     if str(version).isdecimal() and float(str(version)) > VERSION:
         raise FormatError("It was made by a newer version of Margin Lab. Update this one.")
     raise FormatError("It does not say which version of the format it has. Ask for a fresh copy.")
@@ -73,6 +74,11 @@ def checksum(fields: Mapping[str, str]) -> str:
     """The CRC-32 of the fields, sorted by key and joined as key=value&key=value."""
     text = "&".join(f"{key}={value}" for key, value in sorted(fields.items()))
     return f"{zlib.crc32(text.encode(errors='replace')):08x}"
+
+
+def _upgraded(fields: Mapping[str, str], version: int) -> Mapping[str, str]:
+    """An earlier version's fields, as this version would write them."""
+    return {"solver": "auto", **fields} if version == 1 else fields
 
 
 def _source_fields(experiment: Experiment, with_data: bool) -> dict[str, object]:
@@ -109,6 +115,7 @@ def _experiment(fields: Mapping[str, str]) -> Experiment:
         coef0=float(fields["coef0"]),
         standardise=_FLAGS[fields["standardise"]],
         balanced=_FLAGS[fields["balanced"]],
+        solver=fields["solver"],
     )
     lesson = fields.get("lesson")
     view = View(
@@ -117,6 +124,8 @@ def _experiment(fields: Mapping[str, str]) -> Experiment:
         _optional(fields, "up"),
         lesson if lesson in GALLERY else None,
         fields["tab"] if fields.get("tab", "").isidentifier() else None,
+        _FLAGS[fields.get("exercise", "no")],
+        _FLAGS[fields.get("compact", "no")],
     )
     data = fields["data"]
     if data in SHAPES:

@@ -9,9 +9,9 @@ from svmcore.experiment.experiment import Experiment
 from svmcore.experiment.formats.fields import (
     VERSION,
     Fields,
-    check_version,
     checksum,
     from_fields,
+    read_version,
     to_fields,
 )
 from svmcore.experiment.sources import Drawn, Upload
@@ -25,7 +25,8 @@ KEYS = {
     *("file", "encoding", "separator", "decimal", "header", "sheet"),
     *("label", "features", "identifier", "positive"),
     *("kernel", "C", "margin", "gamma", "degree", "coef0", "standardise", "balanced"),
-    *("plot", "pair", "up", "lesson", "tab", "check"),
+    *("plot", "pair", "up", "lesson", "tab", "exercise", "compact"),
+    *("solver", "check"),
 }
 
 
@@ -65,14 +66,14 @@ def is_link(query: Mapping[str, str]) -> bool:
 def from_link(query: Mapping[str, str]) -> tuple[Experiment, bool]:
     """The experiment, and whether the link is just as it was made. Raises FormatError."""
     fields = {key: value for key, value in query.items() if key in KEYS}
-    check_version(fields.get("v"))
+    version = read_version(fields.get("v"))
     if len(urlencode(fields)) > MAX_LENGTH:
         raise FormatError(f"It is longer than the {MAX_LENGTH:,} characters that a link may have.")
     check = fields.pop("check", "")
     expected = checksum(fields)
     if len(check) < len(expected):
         raise FormatError("Its end is cut off. Ask for the whole link.")
-    return from_fields(fields), check == expected
+    return from_fields(fields, version), check == expected
 
 
 def _closed(fields: Fields) -> Link:

@@ -9,9 +9,9 @@ from svmcore.experiment.experiment import Experiment
 from svmcore.experiment.formats.fields import (
     DAMAGED,
     VERSION,
-    check_version,
     checksum,
     from_fields,
+    read_version,
     to_fields,
 )
 
@@ -35,10 +35,10 @@ def from_saved(content: bytes) -> Experiment:
         raise FormatError(DAMAGED) from None
     if not isinstance(saved, dict) or saved.get("format") != FORMAT:
         raise FormatError("It is not a saved Margin Lab experiment.")
-    check_version(saved.get("version"))
+    version = read_version(saved.get("version"))
     fields = saved.get("fields")
     if not isinstance(fields, dict) or not all(isinstance(v, str) for v in fields.values()):
         raise FormatError(DAMAGED)
     if saved.get("check") != checksum(fields):
         raise FormatError("It was damaged or edited after it was saved. Ask for a fresh copy.")
-    return from_fields(fields)
+    return from_fields(fields, version)

@@ -170,7 +170,7 @@ def test_a_changed_field_is_never_silent(data):
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"v": "2"}, "newer version"),
+        ({"v": "3"}, "newer version"),
         ({"size": "9999999"}, "size must be between"),
         ({"C": "nan"}, "C must be between"),
         ({"coef0": "-1"}, "coef0 must be between"),
@@ -200,7 +200,7 @@ def test_unpacking_is_bounded():
         (b"[]", "not a saved"),
         (b"[" * 100_000, "damaged"),
         (b"\x80\x04pickle", "damaged"),
-        (json.dumps({"format": "margin-lab experiment", "version": 2}).encode(), "newer"),
+        (json.dumps({"format": "margin-lab experiment", "version": 3}).encode(), "newer"),
         (json.dumps({"format": "margin-lab experiment", "version": 1}).encode(), "damaged"),
     ],
     ids=range(5),
@@ -218,7 +218,7 @@ def test_a_saved_file_with_one_digit_changed_is_refused():
 @pytest.mark.parametrize("key", ["file", "encoding", "separator"])
 def test_half_a_surrogate_pair_is_refused(key):
     with pytest.raises(FormatError, match="damaged"):
-        from_fields(to_fields(uploaded(), with_data=False) | {key: "\ud800"})
+        from_fields(to_fields(uploaded(), with_data=False) | {key: "\ud800"}, version=2)
 
 
 def test_the_key_covers_every_byte_and_no_view():
