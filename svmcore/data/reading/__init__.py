@@ -1,5 +1,6 @@
 """The one way in for a file: delimited text, an Excel workbook or LIBSVM text."""
 
+import io
 import os
 import re
 from dataclasses import replace
@@ -7,10 +8,13 @@ from itertools import chain
 from pathlib import Path
 from typing import IO
 
-from svmcore.data import limits
-from svmcore.data.assembly import assemble
+import pandas as pd
+
+from svmcore.data import cells, limits
+from svmcore.data.assembly import _real_columns, assemble
 from svmcore.data.delimited import SEPARATORS, guess_separator, split_rows
 from svmcore.data.grid import build_grid
+from svmcore.data.layout import find_layout
 from svmcore.data.libsvm import is_libsvm, read_libsvm
 from svmcore.data.numbers import DECIMALS
 from svmcore.data.table import Note, ReadOptions, Table
@@ -18,7 +22,7 @@ from svmcore.data.text import ENCODINGS, guess_encoding, line_blocks
 from svmcore.data.workbook import is_workbook, read_workbook
 from svmcore.errors import DataError
 
-__all__ = ["DECIMALS", "ENCODINGS", "SEPARATORS", "read_table"]
+__all__ = ["DECIMALS", "ENCODINGS", "SEPARATORS", "read_cells", "read_table"]
 
 Source = str | os.PathLike[str] | IO[bytes]
 
@@ -100,3 +104,41 @@ def _read(source: Source, options: ReadOptions) -> Table:
     if strays:
         notes.append(Note.at(strays, "Kept quotation marks that do not enclose a whole cell"))
     return assemble(grid, understood, "text", notes)
+
+
+def read_cells(source: Source, options: cells.ReadOptions | None = None) -> cells.Cells:
+    """Read a path or a binary file, whatever its name, guessing the options that are None."""
+    given = options or cells.ReadOptions()
+    data = _contents(source)
+    table = _read(
+        io.BytesIO(data),
+        ReadOptions(given.encoding, given.separator, None, given.header, given.sheet),
+    )
+    found, frame = table.options, table.as_written()
+    empty: list[int] = []
+    if found.encoding and found.separator:
+        grid = build_grid(split_rows(line_blocks(data, found.encoding), found.separator, []))
+        layout = find_layout(grid, found)
+        columns = [grid.column(at, layout.rows) for at in _real_columns(grid, layout)[0]]
+        frame = pd.DataFrame(
+            {name: pd.array(text, "str") for name, text in zip(frame, columns, strict=True)}
+        )
+        empty = [
+            line
+            for line, text in enumerate(chain(*line_blocks(data, found.encoding)), 1)
+            if line > layout.header_line and text and not text.strip(found.separator)
+        ]
+    text = [name for name, dtype in frame.dtypes.items() if dtype.kind not in "iuf"]
+    return cells.Cells(
+        frame.fillna(dict.fromkeys(text, "")),
+        table.lines,
+        table.format,
+        cells.ReadOptions(
+            found.encoding, found.separator, given.decimal, found.header, found.sheet
+        ),
+        tuple(cells.Note(note.message, note.line) for note in table.notes if not note.column),
+        has_header=found.header is not False,
+        sheets=table.sheets,
+        label="label" if table.format == "libsvm" and "label" in frame else None,
+        empty_lines=tuple(empty),
+    )
