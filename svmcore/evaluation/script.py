@@ -49,7 +49,7 @@ def _can_be_folded(experiment: Experiment) -> bool:
 
 def _model(experiment: Experiment) -> str:
     """The call to SVC, with only the arguments that apply."""
-    settings = experiment.settings
+    settings = experiment.settings.in_force()
     given = settings.estimator().get_params()
     names = {"linear": (), "poly": ("degree", "gamma", "coef0"), "rbf": ("gamma",)}[settings.kernel]
     arguments = [f"{name}={given[name]!r}" for name in ("kernel", *names)]

@@ -64,13 +64,13 @@ def search_base(settings: Settings) -> Settings:
     """
     base = Settings(settings.kernel, False, standardise=settings.standardise)
     coef0 = settings.coef0 if settings.kernel == "poly" else base.coef0
-    return replace(base, coef0=coef0, balanced=settings.balanced)
+    return replace(base, coef0=coef0, balanced=settings.in_force().balanced)
 
 
 def tuned_values(settings: Settings) -> dict[str, Any]:
     """The fields that a search sets, for this kernel."""
     names = {"linear": (), "poly": ("degree", "gamma"), "rbf": ("gamma",)}[settings.kernel]
-    return {name: getattr(settings, name) for name in ("hard", "C", *names)}
+    return {name: getattr(settings, name) for name in ("hard", "C", "balanced", *names)}
 
 
 def tune(dataset: Dataset, settings: Settings, progress: Progress = unwatched) -> Tuning:

@@ -62,7 +62,7 @@ class Experiment:
     @cached_property
     def key(self) -> str:
         """A digest of everything that the fitted model depends on."""
-        return digest(repr((self.data_key, self.settings)).encode())
+        return digest(repr((self.data_key, self.settings.in_force())).encode())
 
     @property
     def private(self) -> bool:

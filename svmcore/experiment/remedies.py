@@ -1,23 +1,59 @@
 """The changes of settings to offer when there is no boundary to show."""
 
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
 import numpy as np
 
-from svmcore.experiment.result import Outcome, Refusal
+from svmcore.data.dataset import Dataset
+from svmcore.experiment.result import Outcome, Refusal, Result, fit
 from svmcore.experiment.settings import Settings
 from svmcore.experiment.verdict import clashes
+from svmcore.progress import OutOfTimeError, Progress, begin_step, time_limited, unwatched
 
-Remedies = dict[str, dict[str, object]]  # each button's label, and the settings that it changes
+Remedies = dict[str, dict[str, Any]]  # each button's label, and the settings that it changes
+
+# A remedy is tried before it is offered. Past this many rows it is tried on a sample, which can
+# vouch for a soft margin but not for a hard one.
+TRIAL_ROWS = 2_000
+TRIAL_CELLS = 200_000
+TRIAL_SECONDS = 5.0  # a remedy that takes longer on so few rows is not worth suggesting
+
+# These give a boundary for any data in which the classes differ at all.
+_SAFE = {
+    "kernel": "rbf",
+    "gamma": None,
+    "hard": False,
+    "C": 1.0,
+    "standardise": True,
+    "balanced": True,
+}
 
 
-def remedies(outcome: Outcome) -> Remedies:
-    """For a refusal, or a model with w = 0."""
-    settings, refused = outcome.settings, isinstance(outcome, Refusal)
-    found = easier_settings(settings, isinstance(outcome, Refusal) and outcome.witness is None)
-    if settings.kernel != "rbf" and not (isinstance(outcome, Refusal) and clashes(outcome)):
-        found["Use the RBF kernel"] = {"kernel": "rbf"}
-    if not refused and not settings.balanced and np.ptp(np.bincount(outcome.dataset.y)):
-        found["Balance the classes"] = {"balanced": True}
-    return found
+def remedies(outcome: Outcome, settings: Settings, progress: Progress = unwatched) -> Remedies:
+    """The changes that do turn a refusal, or a model with w = 0, into a boundary.
+
+    `settings` includes the hidden ones, which a change may bring back into force.
+    """
+    rows = min(TRIAL_ROWS, TRIAL_CELLS // outcome.X.shape[1])
+    dataset = _sample(outcome.dataset, rows)
+
+    def helps(label: str, changes: dict[str, Any]) -> bool:
+        changed = replace(settings, **changes)
+        if changed.hard and dataset is not outcome.dataset:
+            return False
+        with suppress(OutOfTimeError):
+            trial = fit(dataset, changed, time_limited(begin_step(progress, label), TRIAL_SECONDS))
+            return isinstance(trial, Result) and all(pair.solution.norm for pair in trial.pairs)
+        return False
+
+    for candidates in (_candidates(outcome, settings), {"Use a soft RBF margin": _SAFE}):
+        if found := {
+            label: changes for label, changes in candidates.items() if helps(label, changes)
+        }:
+            return found
+    return {}
 
 
 def easier_settings(settings: Settings, imprecise: bool) -> Remedies:
@@ -28,3 +64,24 @@ def easier_settings(settings: Settings, imprecise: bool) -> Remedies:
     if imprecise and not settings.hard and settings.C > 1:
         found["Use C = 1"] = {"C": 1.0}
     return found
+
+
+def _candidates(outcome: Outcome, settings: Settings) -> Remedies:
+    """Single changes that may help."""
+    found = easier_settings(settings, isinstance(outcome, Refusal) and outcome.witness is None)
+    if settings.kernel != "rbf" and not (isinstance(outcome, Refusal) and clashes(outcome)):
+        found["Use the RBF kernel"] = {"kernel": "rbf"}
+    if isinstance(outcome, Result) and not settings.balanced:
+        found["Balance the classes"] = {"balanced": True}
+    return found
+
+
+def _sample(dataset: Dataset, size: int) -> Dataset:
+    """About `size` rows, evenly spaced within each class."""
+    if len(dataset.y) <= max(size, len(dataset.classes)):
+        return dataset
+    step = -(-len(dataset.y) // max(size, 1))
+    rows = np.concatenate(
+        [np.flatnonzero(dataset.y == code)[::step] for code in range(len(dataset.classes))]
+    )
+    return replace(dataset, features=dataset.features.iloc[rows], y=dataset.y[rows])

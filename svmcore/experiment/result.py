@@ -1,15 +1,17 @@
 """An experiment fitted: a certified model, or the solver's reason for giving none."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import combinations
 
 import numpy as np
+from sklearn.utils.class_weight import compute_class_weight
 
 from svmcore.data.dataset import Dataset
 from svmcore.data.on_disk import arrays_on_disk, page_out
 from svmcore.data.preprocess import Preprocessor
 from svmcore.errors import FitError, NotSeparableError
-from svmcore.estimator import SVC, train
+from svmcore.estimator import SVC, resolve_kernel, train
 from svmcore.experiment.settings import Settings
 from svmcore.kernels import Floats, Ints
 from svmcore.progress import Progress, unwatched
@@ -101,20 +103,23 @@ class PairResult:
 
 @dataclass(frozen=True, eq=False)
 class Result(Attempt):
+    """A model of all the classes or, where there is none, of one pair that does have an answer."""
+
     model: SVC  # its classes are indexes into the dataset's
+    unsolved: "Refusal | None" = None  # why there is no model of all the classes
 
     @cached_property
     def pairs(self) -> list[PairResult]:
-        names = self.dataset.classes
-        return [
-            PairResult(
-                (names[pair.negative], names[pair.positive]),
-                (pair.negative, pair.positive),
-                pair.rows,
-                pair.model.solution_,
+        names, found = self.dataset.classes, []
+        for pair in self.model.pairs_:
+            codes = first, second = tuple(
+                self.model.classes_[[pair.negative, pair.positive]].tolist()
             )
-            for pair in self.model.pairs_
-        ]
+            rows = np.flatnonzero(np.isin(self.dataset.y, codes))
+            found.append(
+                PairResult((names[first], names[second]), codes, rows, pair.model.solution_)
+            )
+        return found
 
     def pair(self, index: int) -> PairResult:
         return self.pairs[index if index < len(self.pairs) else 0]
@@ -145,17 +150,56 @@ Outcome = Result | Refusal
 
 
 def fit(dataset: Dataset, settings: Settings, progress: Progress | None = None) -> Outcome:
+    """The outcome's settings are only those in force."""
+    settings = settings.in_force()
     preprocessor = Preprocessor(settings.standardise)
     (X,) = arrays_on_disk([preprocessor.fit_transform(dataset.features)])
     if not X.flags.writeable:
         page_out()  # the table has been read, and the solver needs the room
+    model = _trained(settings.estimator(), X, dataset.y, progress)
+    if isinstance(model, FitError):
+        return Refusal(settings, dataset, preprocessor, X, model)
+    return Result(settings, dataset, preprocessor, X, model)
+
+
+def class_pairs(dataset: Dataset) -> list[tuple[int, int]]:
+    """The pairs of classes, in the order that a view counts them."""
+    return list(combinations(range(len(dataset.classes)), 2))
+
+
+def fit_pair(refusal: Refusal, index: int, progress: Progress | None = None) -> Outcome:
+    """One pair's own outcome. The pair that was refused says nothing about the others."""
+    pairs, y = class_pairs(refusal.dataset), refusal.dataset.y
+    codes = pairs[index if index < len(pairs) else 0]
+    if codes == refusal.codes:
+        return refusal
+    # An automatic γ and the classes' weights come from all the rows, as in the whole model.
+    model, rows = refusal.settings.estimator(), np.isin(y, codes)
+    kernel = resolve_kernel(model, refusal.X, np.ones(len(y)))
+    weights = compute_class_weight(model.class_weight, classes=np.unique(y), y=y)
+    model.set_params(
+        gamma=getattr(kernel, "gamma", "scale"),
+        class_weight={code: weights[code] for code in codes},
+    )
+    found = _trained(model, refusal.X[rows], y[rows], progress)
+    if isinstance(found, SVC):
+        return Result(
+            refusal.settings, refusal.dataset, refusal.preprocessor, refusal.X, found, refusal
+        )
+    if isinstance(found, NotSeparableError):
+        within, found.weights = found.weights, np.zeros(len(y))
+        found.weights[rows] = within
+    return replace(refusal, error=found)
+
+
+def _trained(model: SVC, X: Floats, y: Ints, progress: Progress | None) -> SVC | FitError:
     try:
-        model = train(settings.estimator(), X, dataset.y, progress=progress, copy=False)
+        train(model, X, y, progress=progress, copy=False)
         # Left until a page asks, this pass over the rows could be neither queued nor cancelled.
         for pair in model.pairs_:
             pair.model.solution_.certify(progress or unwatched)
     except FitError as error:
         # A traceback would keep the solver's working arrays alive in the cache.
         error.__context__ = error.__cause__ = None
-        return Refusal(settings, dataset, preprocessor, X, error.with_traceback(None))
-    return Result(settings, dataset, preprocessor, X, model)
+        return error.with_traceback(None)
+    return model

@@ -1,12 +1,13 @@
 """The model's settings, and the ranges that controls, links and saved experiments all obey."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from svmcore.errors import DataError
 from svmcore.estimator import SVC
 
 KERNELS = {"linear": "Linear", "poly": "Polynomial", "rbf": "RBF"}
+KERNEL_PARAMETERS = {"linear": (), "poly": ("degree", "gamma", "coef0"), "rbf": ("gamma",)}
 SOLVERS = {"auto": "Automatic", "osqp": "OSQP", "newton": "Newton"}
 
 RANGES: dict[str, tuple[float, float]] = {
@@ -49,6 +50,12 @@ class Settings:
             raise DataError(f"The solver must be one of {', '.join(SOLVERS)}.")
         check_ranges(C=self.C, gamma=self.gamma, degree=self.degree, coef0=self.coef0)
 
+    def in_force(self) -> "Settings":
+        """These settings with each hidden one at its default, so that it can have no effect."""
+        hidden = {"degree", "gamma", "coef0"} - set(KERNEL_PARAMETERS[self.kernel])
+        hidden |= {"C", "balanced"} if self.hard else set()
+        return replace(self, **{name: getattr(Settings, name) for name in hidden})
+
     def estimator(self) -> SVC:
         return SVC(
             kernel=self.kernel,
@@ -56,7 +63,7 @@ class Settings:
             gamma="scale" if self.gamma is None else self.gamma,
             degree=self.degree,
             coef0=self.coef0,
-            class_weight="balanced" if self.balanced else None,
+            class_weight="balanced" if self.balanced and not self.hard else None,
         )
 
 

@@ -88,7 +88,7 @@ def tuning(result: Result, invitation: Invitation) -> Tuning | None:
 def findings() -> Findings:
     """What has been measured of the current experiment so far."""
     experiment, source = state.current(), _source_key()
-    settings = experiment.settings
+    settings = experiment.settings.in_force()
     evaluated, measured = (work.recall(s, experiment.key) for s in ("evaluation", "importance"))
     # Picking any cell of the heat map by eye is a choice too, and so is picking among kernels.
     biased = any(

@@ -56,7 +56,7 @@ class Canvas:
         return self.window
 
     def ghost(self) -> Result | None:
-        same = self.previous and self.previous.settings == state.current().settings
+        same = self.previous and self.previous.settings == state.current().settings.in_force()
         return self.previous if same else None
 
     def put(self, experiment: Experiment, undoable: bool = True) -> None:

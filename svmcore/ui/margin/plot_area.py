@@ -6,7 +6,14 @@ import streamlit as st
 
 from svmcore.experiment.column_table import notes_on
 from svmcore.experiment.result import Outcome, Refusal, Result
-from svmcore.experiment.verdict import caveats, model_facts, refusal_text, verdict
+from svmcore.experiment.verdict import (
+    boundary_equation,
+    caveats,
+    model_facts,
+    refusal_text,
+    unsolved_note,
+    verdict,
+)
 from svmcore.plots.plane import canvas_figure
 from svmcore.plots.views import TITLES, plots_for, scene_of, shown_plot
 from svmcore.ui.host import work
@@ -43,10 +50,10 @@ def view_controls(found: Outcome | None) -> int | str | None:
                 label_visibility="collapsed",
                 size="small",
             )
-        if isinstance(found, Result):
+        if found is not None:
             fitted.choose_pair(found, label_visibility="collapsed")
-            if shown_plot(found.X.shape[1], view) == "margin" and not editing:
-                _choose_height(found.columns)
+        if found and plots and shown_plot(found.X.shape[1], view) == "margin" and not editing:
+            _choose_height(found.columns)
     return tool
 
 
@@ -130,7 +137,11 @@ def _summary(found: Outcome | None) -> None:
         fitted.offer_remedies(found)
     else:
         pair = found.pair(state.current().view.pair)
+        if equation := boundary_equation(found, pair):
+            st.markdown(f"Boundary: {literal(equation)}")
         show_facts(model_facts(found, pair))
+        if note := unsolved_note(found):
+            st.caption(f":orange[:material/block:] {literal(note)}")
         st.caption(" ".join([f"Distances are in {found.units}.", *caveats(pair)]))
         if pair.solution.norm == 0:
             st.caption("No direction beats giving every row the same f(x) with this kernel and C.")

@@ -9,7 +9,7 @@ from svmcore.data.dataset import Dataset
 from svmcore.data.table import unique_names
 from svmcore.errors import DataError
 from svmcore.experiment.remedies import Remedies, remedies
-from svmcore.experiment.result import Outcome, PairResult, Refusal, Result, fit
+from svmcore.experiment.result import Outcome, Refusal, Result, fit, fit_pair
 from svmcore.experiment.sources import Absent, Drawn
 from svmcore.experiment.verdict import refusal_text
 from svmcore.ui.host import work
@@ -55,7 +55,26 @@ def is_quick() -> bool:
 
 
 def outcome() -> Outcome:
-    """The model or the solver's refusal. Ends the page if there is no data, or on a cancel."""
+    """The model, or the outcome for the pair on show if some pair is refused.
+
+    Ends the page if there is no data, or on a cancel.
+    """
+    experiment, whole = state.current(), _whole_outcome()
+    if isinstance(whole, Result) or len(whole.dataset.classes) == 2:
+        return whole
+    found = work.compute(
+        "pair fit",
+        (experiment.key, experiment.view.pair),
+        lambda progress: fit_pair(whole, experiment.view.pair, progress),
+        "Solving",
+        work.is_heavy(*whole.X.shape),
+    )
+    if found is None:
+        st.stop()
+    return found
+
+
+def _whole_outcome() -> Outcome:
     experiment, rows = state.current(), dataset()
     found = work.compute(
         "fit",
@@ -74,12 +93,13 @@ def quick_outcome() -> Outcome | None:
     experiment, rows = state.current(), dataset_or_reason()
     if isinstance(rows, str):
         return None
-    return work.remember("fit", experiment.key, lambda: fit(rows, experiment.settings))
+    whole = work.remember("fit", experiment.key, lambda: fit(rows, experiment.settings))
+    return fit_pair(whole, experiment.view.pair) if isinstance(whole, Refusal) else whole
 
 
 def result() -> Result:
     """The model, or the reason there is none with its remedies, and the end of the page."""
-    found = outcome()
+    found = _whole_outcome()
     if isinstance(found, Refusal):
         show_refusal(found)
         st.stop()
@@ -93,8 +113,16 @@ def show_refusal(refusal: Refusal) -> None:
 
 
 def offer_remedies(found: Outcome) -> None:
-    """Buttons for the changes that may turn a refusal, or a model with w = 0, into a boundary."""
-    show_remedies("remedy", remedies(found))
+    """Buttons for the changes that turn a refusal, or a model with w = 0, into a boundary."""
+    experiment = state.current()
+    offers = work.compute(
+        "remedies",
+        (experiment.data_key, experiment.settings, experiment.view.pair),
+        lambda progress: remedies(found, experiment.settings, progress),
+        "Trying what would help",
+        heavy=False,
+    )
+    show_remedies("remedy", offers or {})
 
 
 def show_remedies(key: str, offers: Remedies) -> None:
@@ -105,10 +133,10 @@ def show_remedies(key: str, offers: Remedies) -> None:
                 st.rerun()
 
 
-def choose_pair(found: Result, **options: Any) -> PairResult:
+def choose_pair(found: Outcome, **options: Any) -> None:
     """With more than two classes, a control for the pair that all pages show."""
     view = state.current().view
-    if len(found.pairs) > 1:
+    if len(found.dataset.classes) > 2:
         titles = [
             f"{shortened(first, 18)} against {shortened(second, 18)}"
             for first, second in combinations(found.dataset.classes, 2)
@@ -123,4 +151,3 @@ def choose_pair(found: Result, **options: Any) -> PairResult:
             width=300,
             **options,
         )
-    return found.pair(view.pair)

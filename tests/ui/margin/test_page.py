@@ -2,7 +2,7 @@ import pytest
 
 from svmcore.experiment.experiment import Experiment
 from svmcore.experiment.gallery import GALLERY, open_lesson
-from svmcore.experiment.sources import Drawn
+from svmcore.experiment.sources import Drawn, Example
 from tests.ui.visitor import alphas, experiment_of, press, run, start, text, upload
 
 
@@ -46,7 +46,17 @@ def test_a_zero_w_is_explained():
     lopsided = Drawn((*xor.points, (0.0, 0.0)), (*xor.labels, 0))
     app = start(Experiment(lopsided).with_settings(hard=False))
     assert "w = 0, so there is no boundary" in text(app)
-    assert {"Use the RBF kernel", "Balance the classes"} <= {button.label for button in app.button}
+    labels = {button.label for button in app.button}
+    assert "Use the RBF kernel" in labels
+    assert "Balance the classes" not in labels  # by symmetry, w would still be 0
+
+
+def test_the_pairs_with_a_hard_margin_show_beside_the_one_without():
+    app = start(Experiment.on_table(Example("iris")).with_settings(hard=True))
+    assert "Optimal" in text(app)
+    assert "this pair has a model but the whole table has none" in text(app)
+    assert "Optimal" not in text(run(app.selectbox(key="pair").set_value(2)))
+    assert "Optimal" in text(run(app.selectbox(key="pair").set_value(1)))
 
 
 def test_the_page_says_when_alpha_is_not_unique():
