@@ -2,20 +2,22 @@
 
 import numpy as np
 
-from svmcore.experiment.result import PairResult
-from svmcore.plots.style import Figure, axis, colour, escape, figure, rules
+from svmcore.experiment.result import PairResult, Result
+from svmcore.plots.looks import pair_looks
+from svmcore.plots.style import Figure, axis, escape, figure, rules
 
 BINS = 48
 
 
-def decision_figure(pair: PairResult) -> Figure:
+def decision_figure(result: Result, pair: PairResult) -> Figure:
     y = pair.solution.y
     f = y * pair.agreement.round(6)  # rounding must not split rows that tie on a bin's edge
     reach = max(f.max(), 1) - min(f.min(), -1)
     # A power of two puts bin edges on −1, 0 and +1 wherever bins are narrow enough to show them.
     width = 2.0 ** np.round(np.log2(reach / BINS))
     traces = []
-    for sign, code, name in zip((-1, 1), pair.codes, pair.classes, strict=True):
+    looks = pair_looks(result.dataset, pair.codes)
+    for sign, look, name in zip((-1, 1), looks, pair.classes, strict=True):
         # Counted from the boundary outwards, so that rows on a margin fall just outside it.
         bins, rows = np.unique(np.floor(sign * f[y == sign] / width), return_counts=True)
         traces.append(
@@ -25,7 +27,7 @@ def decision_figure(pair: PairResult) -> Figure:
                 "x": sign * (bins + 0.5) * width,
                 "y": rows,
                 "width": 0.92 * width,
-                "marker": {"color": colour(code, 0.75), "pattern": {"shape": "/" * (sign < 0)}},
+                "marker": {"color": look.colour(0.75), "pattern": {"shape": "/" * (sign < 0)}},
                 "hovertemplate": "%{y:,} rows near f(x) = %{x:.3~g}<extra></extra>",
             }
         )

@@ -9,8 +9,9 @@ from scipy.spatial import ConvexHull
 from svmcore.experiment.result import Attempt, PairResult, Refusal, Result
 from svmcore.experiment.sources import Drawn
 from svmcore.kernels import Floats
+from svmcore.plots.looks import Look, as_look, class_looks, looks_by_name, pair_looks
 from svmcore.plots.points import Scene, class_markers, markers, point_traces, scatter_type
-from svmcore.plots.style import ALERT, INK, MUTED, Figure, Trace, colour, figure, level_style
+from svmcore.plots.style import ALERT, INK, MUTED, Figure, Trace, figure, level_style
 from svmcore.plots.window import Window, affordable_steps, mesh
 
 STEPS = 80
@@ -31,15 +32,18 @@ def plane_scene(
 ) -> Scene:
     """`previous` is an earlier model, whose boundary stays as a faint line."""
     window, positions = window or window_of(result), user_points(result)
+    looks = pair_looks(result.dataset, pair.codes)
     traces: list[Trace] = []
     if len(result.pairs) > 1:
         traces += _class_regions(result, window)
     elif pair.solution.norm == 0:
-        traces += _shade(_field(result, pair, window), -np.inf, np.inf, _winner(pair), 0.12)
+        traces += _shade(
+            _field(result, pair, window), -np.inf, np.inf, looks[int(pair.solution.b > 0)], 0.12
+        )
     if pair.solution.norm > 0:
         field = _field(result, pair, window)
         if len(result.pairs) == 1:
-            traces += shaded_sides(field, pair.codes)
+            traces += shaded_sides(field, looks)
         traces += _ghost(previous, pair, window)
         traces += level_lines(field, scatter_type(len(positions)))
     points, notes = point_traces(result, positions, pair)
@@ -52,13 +56,13 @@ def overlap_scene(refusal: Refusal, window: Window | None = None) -> Scene:
     window, positions = window or window_of(refusal), user_points(refusal)
     traces, notes = point_traces(refusal, positions, None, refusal.witness)
     if refusal.witness is not None and refusal.settings.kernel == "linear":
-        y = refusal.dataset.y
+        y, looks = refusal.dataset.y, class_looks(refusal.dataset)
         hulls = [
             _path([refusal.to_user(_hull(refusal.X[y == code]))], "Convex hull")
             | {
                 "fill": "toself",
-                "fillcolor": colour(code, 0.14),
-                "line": {"color": colour(code, 0.7), "width": 1.5},
+                "fillcolor": looks[code].colour(0.14),
+                "line": {"color": looks[code].colour(0.7), "width": 1.5},
             }
             for code in refusal.codes
         ]
@@ -72,8 +76,8 @@ def canvas_figure(drawing: Drawn, window: Window) -> Figure:
     """Points that are too few to fit."""
     labels = np.array(drawing.labels)
     traces = [
-        class_markers(drawing.X[labels == code], code, name, len(labels))
-        for code, name in enumerate(drawing.classes)
+        class_markers(drawing.X[labels == code], look, name, len(labels))
+        for code, (name, look) in enumerate(looks_by_name(drawing.classes).items())
     ]
     return figure(traces, showlegend=True, **window.axes(drawing.columns))
 
@@ -85,9 +89,9 @@ def contours(lines: list[Floats], values: Floats) -> contourpy.ContourGenerator:
     return contourpy.contour_generator(x, y, z, line_type="Separate", fill_type="OuterOffset")
 
 
-def shaded_sides(field: contourpy.ContourGenerator, codes: tuple[int, int]) -> list[Trace]:
+def shaded_sides(field: contourpy.ContourGenerator, looks: Sequence[Look | int]) -> list[Trace]:
     """Each class's side, paler inside the margin."""
-    negative, positive = codes
+    negative, positive = map(as_look, looks)
     return [
         *_shade(field, -np.inf, -1, negative, 0.15),
         *_shade(field, -1, 0, negative, 0.05),
@@ -140,6 +144,7 @@ def _class_regions(result: Result, window: Window) -> list[Trace]:
     support = sum(len(pair.solution.support) + 50 for pair in result.pairs)
     lines = window.outer(affordable_steps(2 * support, 2, STEPS))
     grid = result.to_model(mesh(lines))
+    looks = class_looks(result.dataset)
     predicted = result.model.predict(grid)
     # A region ends where some pair's f is zero, so the least |f| places its edge between nodes.
     nearness = np.abs(result.model.pair_decisions(grid)).min(axis=1) + np.finfo(float).tiny
@@ -147,7 +152,11 @@ def _class_regions(result: Result, window: Window) -> list[Trace]:
         trace
         for code in np.unique(predicted).tolist()
         for trace in _shade(
-            contours(lines, np.where(predicted == code, nearness, -nearness)), 0, np.inf, code, 0.15
+            contours(lines, np.where(predicted == code, nearness, -nearness)),
+            0,
+            np.inf,
+            looks[code],
+            0.15,
         )
     ]
 
@@ -181,12 +190,8 @@ def _normal(result: Result, pair: PairResult, window: Window) -> list[Trace]:
     ]
 
 
-def _winner(pair: PairResult) -> int:
-    return pair.codes[int(pair.solution.b > 0)]
-
-
 def _shade(
-    field: contourpy.ContourGenerator, low: float, high: float, code: int, opacity: float
+    field: contourpy.ContourGenerator, low: float, high: float, look: Look, opacity: float
 ) -> list[Trace]:
     polygons, offsets = field.filled(low, high)[:2]
     rings = [
@@ -194,7 +199,7 @@ def _shade(
         for polygon, starts in zip(polygons, offsets, strict=True)
         for ring in np.split(np.asarray(polygon), np.asarray(starts)[1:-1])
     ]
-    style = {"fill": "toself", "fillcolor": colour(code, opacity), "line": {"width": 0}}
+    style = {"fill": "toself", "fillcolor": look.colour(opacity), "line": {"width": 0}}
     return [_path(rings, "Region") | style]
 
 

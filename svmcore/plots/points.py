@@ -6,7 +6,8 @@ import numpy as np
 
 from svmcore.experiment.result import INSIDE, Attempt, PairResult
 from svmcore.kernels import Floats, Ints
-from svmcore.plots.style import ALERT, INK, MUTED, PAPER, Figure, Trace, colour, escape, symbol
+from svmcore.plots.looks import SYMBOLS, Look, as_look, class_looks
+from svmcore.plots.style import ALERT, INK, MUTED, PAPER, Figure, Trace, escape
 from svmcore.wording import shortened
 
 MAX_DRAWN = 20_000  # WebGL redraws this many in about a fifth of a second
@@ -57,14 +58,15 @@ def markers(positions: Floats, name: str, style: Trace, crowd: int) -> Trace:
     }
 
 
-def class_markers(positions: Floats, code: int, name: str, crowd: int) -> Trace:
-    shape = symbol(code)
+def class_markers(positions: Floats, look: Look | int, name: str, crowd: int) -> Trace:
+    look = as_look(look)
+    shape = look.symbol
     if positions.shape[1] == 3:
-        shape = ("square", "circle", "diamond", "cross", "x")[code % 5]
+        shape = ("square", "circle", "diamond", "cross", "x")[SYMBOLS.index(shape) % 5]
     style = {
         "symbol": shape,
         "size": _size(crowd) * (0.88 if shape == "square" else 1),
-        "color": colour(code),
+        "color": look.colour(),
         "opacity": 1 if crowd <= MAX_SVG else 0.7,
         "line": {"color": PAPER, "width": 0.6 if crowd <= MAX_SVG else 0},
     }
@@ -87,6 +89,7 @@ def point_traces(
     placed = np.flatnonzero(~np.isnan(positions[:, 0]))
     drawn = _thin(placed, alpha)
 
+    looks = class_looks(attempt.dataset)
     traces, listed = [], len(attempt.dataset.classes) <= MAX_LISTED
     for code in np.unique(y[drawn]).tolist():
         rows, name = drawn[y[drawn] == code], attempt.dataset.classes[code]
@@ -102,7 +105,7 @@ def point_traces(
             hover += "<br>weight in the proof = %{customdata[1]:.4~g}"
         values = np.column_stack([attempt.row_numbers(rows), alpha[rows], f[rows]])
         traces.append(
-            class_markers(positions[rows], code, name, total)
+            class_markers(positions[rows], looks[code], name, total)
             | {
                 "showlegend": listed or (pair is not None and code in pair.codes),
                 "hoverinfo": "all",

@@ -5,6 +5,7 @@ from scipy.linalg import eigh
 
 from svmcore.experiment.result import Attempt, PairResult, Refusal, Result
 from svmcore.kernels import Floats, Kernel, Linear
+from svmcore.plots.looks import pair_looks
 from svmcore.plots.points import Scene, point_traces, scatter_type
 from svmcore.plots.style import axis, colour, escape, figure, level_style, rules, spanning
 from svmcore.plots.window import Window, affordable_steps
@@ -30,7 +31,8 @@ def margin_scene(result: Result, pair: PairResult, up: int | None = None) -> Sce
     layout = {
         "xaxis": axis(f"Distance f(x)/‖w‖, in {result.units}"),
         "yaxis": axis(title),
-        "shapes": _sides(pair, pair.distance, solution.margin, "x") + rules("x", solution.margin),
+        "shapes": _sides(result, pair, pair.distance, solution.margin, "x")
+        + rules("x", solution.margin),
         "uirevision": f"margin {up} {pair.codes} {result.X.shape}",
     }
     return Scene(figure(traces, **layout), positions, notes)
@@ -57,7 +59,7 @@ def curve_scene(result: Result, pair: PairResult) -> Scene:
     layout = {
         "xaxis": axis(escape(result.columns[0])),
         "yaxis": axis("f(x)"),
-        "shapes": _sides(pair, f, 1.0, "y") + rules("y"),
+        "shapes": _sides(result, pair, f, 1.0, "y") + rules("y"),
         "uirevision": repr(window),
     }
     return Scene(figure([curve, *traces], **layout), positions, notes)
@@ -110,17 +112,20 @@ def _placed(result: Result, pair: PairResult, positions: Floats) -> Floats:
     return placed
 
 
-def _sides(pair: PairResult, values: Floats, margin: float, across: str) -> list[dict[str, object]]:
+def _sides(
+    result: Result, pair: PairResult, values: Floats, margin: float, across: str
+) -> list[dict[str, object]]:
     """Shading for each class's side, paler inside the margin."""
     low, high = min(values.min(), -margin), max(values.max(), margin)
     pad = 0.06 * (high - low)
+    looks = pair_looks(result.dataset, pair.codes)
     edges = [low - pad, -margin, 0.0, margin, high + pad]
     return [
         {
             "type": "rect",
             "layer": "below",
             "line": {"width": 0},
-            "fillcolor": colour(pair.codes[band // 2], opacity),
+            "fillcolor": looks[band // 2].colour(opacity),
             **spanning(across, float(edges[band]), float(edges[band + 1])),
         }
         for band, opacity in enumerate((0.15, 0.05, 0.05, 0.15))

@@ -6,15 +6,17 @@ import numpy as np
 
 from svmcore.experiment.result import PairResult, Result
 from svmcore.kernels import Floats
+from svmcore.plots.looks import pair_looks
 from svmcore.plots.plane import contours, user_points
 from svmcore.plots.points import Scene, point_traces
-from svmcore.plots.style import GRID, INK, MUTED, Trace, colour, escape, figure
+from svmcore.plots.style import GRID, INK, MUTED, Trace, escape, figure
 from svmcore.plots.window import Window, affordable_steps, mesh
 
 
 def landscape_scene(result: Result, pair: PairResult) -> Scene:
     """f over the plane, cut at −1, 0 and +1."""
     points = user_points(result)
+    negative, positive = pair_looks(result.dataset, pair.codes)
     lines, f = _sample(result, pair, points, 60)
     reach = float(max(np.abs(f).max(), 1))
     surface = {
@@ -22,7 +24,7 @@ def landscape_scene(result: Result, pair: PairResult) -> Scene:
         "x": lines[0],
         "y": lines[1],
         "z": f.reshape(len(lines[1]), -1).astype(np.float32),
-        "colorscale": [[0, colour(pair.codes[0])], [0.5, "#d9dce1"], [1, colour(pair.codes[1])]],
+        "colorscale": [[0, negative.colour()], [0.5, "#d9dce1"], [1, positive.colour()]],
         "cmin": -reach,
         "cmax": reach,
         "opacity": 0.7,
@@ -45,9 +47,10 @@ def landscape_scene(result: Result, pair: PairResult) -> Scene:
 def surface_scene(result: Result, pair: PairResult) -> Scene:
     """The boundary as a surface, with a fainter one for each margin."""
     points = user_points(result)
+    negative, positive = pair_looks(result.dataset, pair.codes)
     lines, f = _sample(result, pair, points, 26)
     x, y, z = mesh(lines).T
-    looks = {0: (MUTED, 0.55), -1: (colour(pair.codes[0]), 0.16), 1: (colour(pair.codes[1]), 0.16)}
+    looks = {0: (MUTED, 0.55), -1: (negative.colour(), 0.16), 1: (positive.colour(), 0.16)}
     surfaces = [
         {
             "type": "isosurface",

@@ -23,19 +23,8 @@ MUTED = "#8a909c"
 GRID = "rgba(138,144,156,0.16)"
 ALERT = "#e0457b"
 
-# After Okabe and Ito's colour-blind-safe palette. The two lengths share no factor, so every one
-# of 56 classes would get its own pairing.
+# After Okabe and Ito's colour-blind-safe palette.
 COLOURS = ("#e07b00", "#2585d0", "#009e73", "#cc79a7", "#b5a300", "#56b4e9", "#9a6a4f")
-SYMBOLS = (
-    "square",
-    "circle",
-    "triangle-up",
-    "diamond",
-    "triangle-down",
-    "pentagon",
-    "cross",
-    "hourglass",
-)
 
 _SHORT = 100  # values in an array that is not worth shrinking
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "%": "&#37;", "$": "&#36;"})
@@ -46,13 +35,14 @@ def escape(text: object, limit: int = 40) -> str:
     return shortened(str(text), limit).translate(_ENTITIES)
 
 
-def colour(code: int, opacity: float = 1.0) -> str:
-    red, green, blue = bytes.fromhex(COLOURS[code % len(COLOURS)][1:])
+def colour(place: int, opacity: float = 1.0) -> str:
+    """One of the palette, for what is not a class. Classes take theirs from `looks`."""
+    return rgba(COLOURS[place % len(COLOURS)], opacity)
+
+
+def rgba(hex: str, opacity: float) -> str:
+    red, green, blue = bytes.fromhex(hex[1:])
     return f"rgba({red},{green},{blue},{opacity})"
-
-
-def symbol(code: int) -> str:
-    return SYMBOLS[code % len(SYMBOLS)]
 
 
 def axis(title: str, **options: Any) -> dict[str, Any]:

@@ -122,7 +122,8 @@ def test_thinning_keeps_support_vectors_and_says_so(monkeypatch):
 
 
 def test_the_histogram_counts_every_row_on_its_own_side_of_the_margin():
-    negative, positive = decision_figure(solved(Generated()).pair(0))["data"]
+    result = solved(Generated())
+    negative, positive = decision_figure(result, result.pair(0))["data"]
     assert (negative["y"].sum(), positive["y"].sum()) == (50, 50)
     assert negative["x"].max() < -1 < 1 < positive["x"].min()
 

@@ -18,6 +18,7 @@ from svmcore.plots.points import legend_width
 from svmcore.plots.window import Window
 from svmcore.ui.host import work
 from svmcore.ui.shell import fitted, state
+from svmcore.ui.widgets.chart import Handles
 from svmcore.ui.widgets.text import literal
 from svmcore.wording import shortened
 
@@ -122,19 +123,16 @@ def tools(points: Drawn) -> int | str:
     return tool or 0
 
 
-def edit_data(points: Drawn, tool: int | str) -> dict[str, Any]:
+def handles(points: Drawn, tool: int | str) -> Handles:
     """What the plot component needs in order to edit."""
-    board = canvas()
-    return {
-        "points": points.points,
-        "labels": points.labels,
-        "classes": len(points.classes),
-        "tool": tool,
-        "legendWidth": legend_width(points.classes),
-        "base": board.name,
-        "client": board.client,
-        "ack": board.ack,
-    }
+    return Handles(
+        points.points,
+        canvas().name,
+        tool=tool,
+        labels=points.labels,
+        classes=len(points.classes),
+        legend_width=legend_width(points.classes),
+    )
 
 
 def take_edit(chart_key: str) -> None:

@@ -86,7 +86,7 @@ def _alphas(result: Result, pair: PairResult) -> None:
 
 def _decisions(result: Result, pair: PairResult) -> None:
     st.caption("The training rows' f(x). The solid line is the boundary; dashed lines, the margin.")
-    show_chart(decision_figure(pair), "decisions", "Decision values by class", 300)
+    show_chart(decision_figure(result, pair), "decisions", "Decision values by class", 300)
 
 
 def _certificate(result: Result, pair: PairResult) -> None:

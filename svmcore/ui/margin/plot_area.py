@@ -95,7 +95,7 @@ def _plot(found: Outcome | None, tool: int | str | None, selected: int | None) -
     board, experiment = editor.canvas(), state.current()
     points = None if tool is None else editor.drawing()
     planar = len(points.columns if points else found.columns if found else ()) == 2
-    edit = editor.edit_data(points, tool) if points and planar and tool is not None else None
+    edit = editor.handles(points, tool) if points and planar and tool is not None else None
     notes: tuple[str, ...] = ()
     if found is not None:
         view = replace(experiment.view, plot="data") if points else experiment.view

@@ -7,7 +7,7 @@ from svmcore.experiment.formats.link import MAX_LENGTH, to_link
 from svmcore.experiment.formats.saved import MAX_SAVED_MEGABYTES, to_saved
 from svmcore.experiment.sources import Absent, Upload
 from svmcore.ui.host import work
-from svmcore.ui.shell import state
+from svmcore.ui.shell import fitted, state
 from svmcore.ui.shell.uploads import FILE_INPUT
 from svmcore.ui.widgets.downloads import download
 
@@ -20,8 +20,12 @@ def share_panel() -> None:
         "Put my data in the link",
         key=f"consent {getattr(source, 'digest', '')}",
     )
+    exercise = _has_two_classes() and st.checkbox(
+        "Share as an exercise",
+        help="The link shows the points and the question, and keeps the solution back.",
+    )
     try:
-        link = to_link(experiment, consent)
+        link = to_link(experiment.with_view(exercise=exercise), consent)
     except FormatError as error:
         st.warning(f"{error} Send the saved experiment instead.")
     else:
@@ -54,3 +58,8 @@ def share_panel() -> None:
     FILE_INPUT.uploader(
         "Open a saved experiment", "saved", type="json", max_upload_size=MAX_SAVED_MEGABYTES
     )
+
+
+def _has_two_classes() -> bool:
+    dataset = fitted.dataset_or_reason()
+    return not isinstance(dataset, str) and len(dataset.classes) == 2

@@ -34,7 +34,7 @@ function draw(Plotly, plot, data) {
   if (touch && !layout.scene) layout.dragmode = false;
   if (data.edit) {
     // Fixed margins, with room for the fullest legend, keep the axes still under the hand.
-    const lines = Math.ceil(data.edit.legendWidth / Math.max(plot.clientWidth - 90, 200));
+    const lines = Math.ceil(data.edit.legend_width / Math.max(plot.clientWidth - 90, 200));
     const t = 10 + 24 * Math.min(lines, 6);
     Object.assign(layout, { dragmode: false, margin: { ...layout.margin, t, autoexpand: false } });
   }

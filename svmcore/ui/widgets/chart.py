@@ -1,6 +1,7 @@
 """The plot component. Unlike `st.plotly_chart`, it keeps zoom and reports drags."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -37,12 +38,39 @@ _COMPONENT = st.components.v2.component(
 )
 
 
+@dataclass(frozen=True)
+class Handles:
+    """Points of a 2-D figure that the visitor may drag. The figure draws them itself."""
+
+    points: Sequence[Sequence[float]]
+    base: str  # names what is being edited: moves made under another name are dropped
+    grid: tuple[float, float] | None = None  # what moves are rounded to, along each axis
+    # What a click does: nothing, add a point of this class, "flip" or "delete".
+    tool: int | str | None = None
+    labels: Sequence[int] = ()
+    classes: int = 0
+    legend_width: int = 600  # pixels kept free for the legend, so that the axes never move
+
+
+def dragged(key: str, start: Sequence[Sequence[float]]) -> Handles:
+    """The handles of the chart `key`: at `start`, until the visitor moves them."""
+    base = repr([[float(value) for value in point] for point in start])
+    edit = last_edit(key)
+    points = edit["steps"][-1]["points"] if edit.get("base") == base else start
+    return Handles([tuple(map(float, point)) for point in points], base)
+
+
+def last_edit(key: str) -> dict[str, Any]:
+    """What the chart `key` last sent; chart_editor.js describes it."""
+    return st.session_state.get(key, {}).get("edit") or {}
+
+
 def show_chart(
     figure: Figure,
     key: str,
     alt: str,
     height: int = 380,
-    edit: dict[str, Any] | None = None,
+    handles: Handles | None = None,
     on_edit: Callable[[], None] = lambda: None,
 ) -> None:
     """`alt` describes the figure to a screen reader."""
@@ -53,6 +81,10 @@ def show_chart(
         "plotly": f"component/{assets.name}/plotly.min.js",
         "height": height,
         "alt": alt,
-        "edit": edit,
+        "edit": handles and vars(handles) | _receipt(last_edit(key)),
     }
     _COMPONENT(key=key, data=data, height=height, on_edit_change=on_edit)
+
+
+def _receipt(edit: dict[str, Any]) -> dict[str, Any]:
+    return {"client": edit["client"], "ack": edit["steps"][-1]["sequence"]} if edit else {}

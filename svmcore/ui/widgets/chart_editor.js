@@ -57,7 +57,7 @@ function editor(plot, dot) {
     held = undefined;
     dot.style.display = "none";
     if (index >= 0 && moved) return flush(true);
-    if (event.type === "pointercancel") return;
+    if (event.type === "pointercancel" || moved || tool === null) return;
     if (typeof tool === "number") {
       points.push(place(event));
       labels.push(tool);
