@@ -1,6 +1,6 @@
 """Textbook cases and short lessons. Each is an ordinary experiment with something to try."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from svmcore.experiment.experiment import Experiment, View
 from svmcore.experiment.settings import Settings
@@ -11,15 +11,19 @@ Points = list[tuple[float, ...]]
 
 @dataclass(frozen=True)
 class Lesson:
+    """It opens ready for the first thing that its advice asks for."""
+
     title: str
     advice: str
     source: Drawn | Generated
     settings: Settings
+    view: View = field(default_factory=View)
+    editing: bool = False  # whether Edit points starts on
 
 
 def open_lesson(name: str) -> Experiment:
     lesson = GALLERY[name]
-    return Experiment(lesson.source, lesson.settings, view=View(lesson=name))
+    return Experiment(lesson.source, lesson.settings, view=replace(lesson.view, lesson=name))
 
 
 def _points(*groups: tuple[int, Points]) -> Drawn:
@@ -35,25 +39,28 @@ _ZAKI: list[tuple[int, Points]] = [
     (1, [(3.5, 4.25), (4, 3), (4, 4), (4.5, 1.75), (4.9, 4.5), (5, 4), (5.5, 2.5), (5.5, 3.5)]),
     (-1, [(0.5, 1.5), (1, 2.5), (1.25, 0.5), (1.5, 1.5), (2, 2), (2.5, 0.75)]),
 ]
+_LI_HANG = _points((1, [(3, 3), (4, 3)]), (-1, [(1, 1)]))
 _XOR = _points((-1, [(-1, -1), (1, 1)]), (1, [(-1, 1), (1, -1)]))
 
 GALLERY = {
     "support": Lesson(
         "Lesson: only support vectors matter",
-        "Turn on Edit points and drag a point without a ring: nothing changes until it enters "
-        "the margin. Then drag a ringed one.",
+        "Drag a point without a ring: the boundary stays put until that point enters the margin. "
+        "Then drag a ringed one.",
         Generated(size=30),
         _HARD,
+        editing=True,
     ),
     "outlier": Lesson(
         "Lesson: one outlier breaks the hard margin",
-        "Row 11 alone squeezes the margin. Drag it further left until no hard margin exists, "
-        "then switch to a soft margin.",
+        "Row 11, at (1.5, 2), alone squeezes the margin. Drag it further left until no hard "
+        "margin exists, then switch to a soft margin.",
         _points(
             (-1, [(0, 0), (1, 1), (0, 2), (1, 3), (-1, 1.5)]),
             (1, [(4, 0), (5, 1), (4, 2), (4.5, 3), (6, 1.5), (1.5, 2)]),
         ),
         _HARD,
+        editing=True,
     ),
     "kernel": Lesson(
         "Lesson: XOR needs a kernel",
@@ -71,30 +78,33 @@ GALLERY = {
     ),
     "li-hang": Lesson(
         "Li Hang: three points",
-        "From Statistical Learning Methods. Work out α by hand, then use Check my answer on "
-        "Theory.",
-        _points((1, [(3, 3), (4, 3)]), (-1, [(1, 1)])),
+        "From Statistical Learning Methods. The Theory page works it out in fractions, step by "
+        "step.",
+        _LI_HANG,
         _HARD,
     ),
     "haykin": Lesson(
         "Haykin: XOR",
-        "With K = (1 + x·z)², symmetry gives all four points the same α. See f in the landscape "
-        "view.",
+        "With K = (1 + x·z)², symmetry gives all four points the same α. The landscape shows "
+        "f = −x₁x₂, a saddle: drag to turn it.",
         _XOR,
         _QUADRATIC,
+        View(plot="landscape"),
     ),
     "abu-mostafa": Lesson(
         "Abu-Mostafa et al.: four points",
-        "From Learning From Data. Delete row 4 and see that nothing else changes.",
+        "From Learning From Data. Delete row 4, at (3, 0), and see that nothing else changes.",
         _points((-1, [(0, 0), (2, 2)]), (1, [(2, 0), (3, 0)])),
         _HARD,
+        editing=True,
     ),
     "idle": Lesson(
         "Abu-Mostafa et al.: on the margin with α = 0",
-        "From Learning From Data. Row 2 lies on the margin, yet is no support vector. Drag it "
-        "slightly left to give it work.",
+        "From Learning From Data. Row 2, at (0, −1), lies on the margin, yet is no support "
+        "vector. Drag it slightly left to give it work.",
         _points((-1, [(0, 0), (0, -1)]), (1, [(-2, 0)])),
         _HARD,
+        editing=True,
     ),
     "one-feature": Lesson(
         "One feature, quadratic kernel",
