@@ -52,7 +52,7 @@ def recall(slot: str, key: Hashable) -> Any:
     return value if held == key else None
 
 
-def remember(slot: str, key: Hashable, make: Callable[[], T]) -> T:
+def remember(slot: str, key: Hashable, make: Callable[[], T], memory: int = 0) -> T:
     """One value a slot and a visitor, made again only when `key` changes."""
     value: T | None = recall(slot, key)
     if value is None:
@@ -63,7 +63,7 @@ def remember(slot: str, key: Hashable, make: Callable[[], T]) -> T:
 
 
 def compute(
-    slot: str, key: Hashable, job: Callable[[Progress], T], label: str, heavy: bool
+    slot: str, key: Hashable, job: Callable[[Progress], T], label: str, memory: int
 ) -> T | None:
     """`remember`, for work that may take long. None, with a message, if it was stopped.
 
@@ -73,7 +73,7 @@ def compute(
     area = st.empty()
     if not was_stopped(slot, key):
         try:
-            return remember(slot, key, lambda: _shared(slot, key, job, label, heavy, area))
+            return remember(slot, key, lambda: _shared(slot, key, job, label, memory, area))
         except OutOfTimeError:
             _stop(slot, key, f"{label} was stopped after {MAX_SECONDS} seconds. {_ADVICE}")
             st.rerun()
@@ -86,14 +86,19 @@ def compute(
     return None
 
 
+def keep(upload: T) -> T:
+    """An equal upload that the store owns. Hold this one, and let the other go."""
+    return upload
+
+
 def was_stopped(slot: str, key: Hashable) -> bool:
     return recall(f"{slot} stopped", key) is not None
 
 
 @contextmanager
-def in_turn(heavy: bool, waiting: Callable[[], object] = lambda: None) -> Iterator[None]:
+def in_turn(memory: int, waiting: Callable[[], object] = lambda: None) -> Iterator[None]:
     """Hold the one place for heavy work, calling `waiting` now and then until it is free."""
-    if not heavy:
+    if memory is not True and memory < 12_000_000:
         yield
         return
     while not _heavy_lock.acquire(timeout=REPORT_SECONDS):
@@ -111,13 +116,13 @@ def _stop(slot: str, key: Hashable, message: str) -> None:
 
 
 def _shared(
-    slot: str, key: Hashable, job: Callable[[Progress], T], label: str, heavy: bool, area: Any
+    slot: str, key: Hashable, job: Callable[[Progress], T], label: str, memory: int, area: Any
 ) -> T:
     with _cache_lock:
         value: T | None = _cache.get((slot, key))
     if value is None:
         watch = _Watch(area, slot, key, label)
-        with in_turn(heavy, watch.wait):
+        with in_turn(memory, watch.wait):
             value = job(watch.report)
         if size_of(value) < CACHE_BYTES:
             with _cache_lock:

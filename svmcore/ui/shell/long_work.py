@@ -36,7 +36,7 @@ def run(
     key: Hashable,
     job: Callable[[Progress], T],
     label: str,
-    heavy: bool,
+    memory: int,
     invitation: Invitation | None = None,
 ) -> T | None:
     """`work.compute`, behind a button if there is an invitation. None means a message is shown."""
@@ -56,7 +56,7 @@ def run(
                 ask = partial(st.session_state.update, {asked: key})
                 st.button(invitation.button, key=f"{slot} start", type="primary", on_click=ask)
             return None
-        found = work.compute(slot, key, attempt, label, heavy)
+        found = work.compute(slot, key, attempt, label, memory)
         if not isinstance(found, _Failure):
             return found
         st.warning(literal(found.message), icon=":material/block:")

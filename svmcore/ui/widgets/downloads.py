@@ -17,10 +17,10 @@ _TYPES = {
 
 
 def download(
-    label: str, make: Callable[[], bytes | str], name: str, heavy: bool = False, **options: Any
+    label: str, make: Callable[[], bytes | str], name: str, memory: int = 0, **options: Any
 ) -> None:
     def in_turn() -> bytes | str:
-        with work.in_turn(heavy):
+        with work.in_turn(memory):
             return make()
 
     st.download_button(
