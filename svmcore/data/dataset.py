@@ -34,6 +34,7 @@ class Dataset:
     names: NDArray[np.object_] | None  # (n,), the identifier's text
     label: str
     notes: tuple[str, ...]
+    all_classes: tuple[str, ...] = ()  # where some classes have no rows: all of them, in order
 
 
 def make_dataset(table: Table, roles: Roles) -> Dataset:

@@ -22,7 +22,7 @@ from svmcore.experiment.sources import (
     digest,
 )
 
-PLOTS = ("data", "margin", "landscape", "surface")
+PLOTS = ("data", "margin", "landscape", "surface", "lifted")
 
 
 @dataclass(frozen=True)

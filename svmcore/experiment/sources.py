@@ -3,7 +3,7 @@
 import hashlib
 import json
 from dataclasses import dataclass, field, fields, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 import pandas as pd
@@ -43,12 +43,11 @@ class Generated:
     def title(self) -> str:
         return SHAPES[self.shape]
 
-    @cached_property
+    @property
     def dataset(self) -> Dataset:
-        X, y = generate(self.shape, self.size, self.spread, self.gap, self.seed)
-        return _dataset(X, y, COLUMNS, CLASSES, LABEL)
+        return _generated(self)
 
-    @cached_property
+    @property
     def table(self) -> Table:
         return _table(self.dataset)
 
@@ -102,7 +101,8 @@ class Drawn:
         if len(present) < 2:
             raise DataError("Add at least one point to each of two classes.")
         classes = tuple(self.classes[index] for index in present)
-        return _dataset(self.X, y, self.columns, classes, self.label)
+        dataset = _dataset(self.X, y, self.columns, classes, self.label)
+        return replace(dataset, all_classes=self.classes)
 
     @cached_property
     def table(self) -> Table:
@@ -192,6 +192,12 @@ Source = Generated | Drawn | Example | Upload | Absent
 
 def digest(content: Content) -> str:
     return hashlib.sha256(content).hexdigest()
+
+
+@lru_cache(maxsize=2)  # for all visitors together, since a dataset can take many megabytes
+def _generated(source: Generated) -> Dataset:
+    X, y = generate(source.shape, source.size, source.spread, source.gap, source.seed)
+    return _dataset(X, y, COLUMNS, CLASSES, LABEL)
 
 
 def _dataset(
