@@ -12,6 +12,7 @@ from svmcore.errors import MarginLabError
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
+Flags = NDArray[np.bool_]
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """scikit-learn's interface to the solver: class labels, weights and one-vs-one."""
 
 from svmcore.estimator.inputs import resolve_kernel
+from svmcore.estimator.memory import peak_bytes
 from svmcore.estimator.svc import SVC, Pair, train
 
-__all__ = ["SVC", "Pair", "resolve_kernel", "train"]
+__all__ = ["SVC", "Pair", "peak_bytes", "resolve_kernel", "train"]

@@ -14,6 +14,7 @@ from sklearn.utils.validation import validate_data
 
 from svmcore.errors import DataError, MarginLabError, PrecisionError
 from svmcore.kernels import RBF, Floats, Ints, Kernel, Linear, Polynomial
+from svmcore.solver.route import choose_route
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +25,7 @@ class Inputs:
     class_weight: Floats
     bounds: Floats  # C times both weights
     kernel: Kernel
+    route: str
 
 
 def training_inputs(
@@ -32,16 +34,9 @@ def training_inputs(
     """Check everything, and note the features' count and names on `model`."""
     if not (isinstance(model.C, Real) and float(model.C) > 0):
         raise MarginLabError(f"C must be above 0, or inf for a hard margin, not {model.C!r}.")
-    if _plain_table(X) and _plain_labels(y, len(X)):
-        # scikit-learn's checks would take as long as a small fit, and find nothing.
-        X, model.n_features_in_ = np.array(X, order="C", copy=copy or None), X.shape[1]
-        vars(model).pop("feature_names_in_", None)
-    else:
-        X, y = validate_data(
-            model, X, y, accept_sparse="csr", dtype=np.float64, order="C", copy=copy
-        )
-        check_classification_targets(y)
-        X = X.toarray() if sparse.issparse(X) else X
+    X, y = validate_data(model, X, y, accept_sparse="csr", dtype=np.float64, order="C", copy=copy)
+    check_classification_targets(y)
+    X = X.toarray() if sparse.issparse(X) else X
 
     weights = _checked_weights(sample_weight, len(y))
     present = weights > 0
@@ -54,17 +49,12 @@ def training_inputs(
     class_weight = _class_weight(model.class_weight, classes, y[present], weights[present])
     bounds = weights * class_weight[labels]
     bounds[bounds > 0] *= float(model.C)  # no weight means no bound, even when C is infinite
-    return Inputs(X, classes, labels, class_weight, bounds, resolve_kernel(model, X, weights))
+    kernel, route = resolve_kernel(model, X, weights), choose_route(model.solver, len(X))
+    return Inputs(X, classes, labels, class_weight, bounds, kernel, route)
 
 
 def new_rows(model: Any, X: Any) -> Floats:
     """Rows to score, checked against the features that `model` was fitted on."""
-    if (
-        _plain_table(X)
-        and X.shape[1] == model.n_features_in_
-        and not hasattr(model, "feature_names_in_")
-    ):
-        return X
     X = validate_data(model, X, reset=False, accept_sparse="csr", dtype=np.float64)
     return X.toarray() if sparse.issparse(X) else X
 
@@ -98,20 +88,6 @@ def _gamma(gamma: object, X: Floats, weights: Floats) -> float:
     if spread and not 1e-300 < spread < 1e300:
         raise PrecisionError("The features are too large or small for float64. Standardise them.")
     return 1 / spread if spread else 1.0
-
-
-def _plain_table(X: object) -> bool:
-    if type(X) is not np.ndarray or X.dtype != np.float64 or X.ndim != 2:
-        return False
-    return X.size > 0 and bool(np.isfinite(X).all())
-
-
-def _plain_labels(y: object, count: int) -> bool:
-    if type(y) is not np.ndarray or y.shape != (count,):
-        return False
-    if y.dtype.kind == "f":
-        return bool(np.abs(y).max() < 1e9 and (y == y.round()).all())
-    return y.dtype.kind in "biuU"
 
 
 def _checked_weights(sample_weight: ArrayLike | None, count: int) -> Floats:

@@ -1,6 +1,7 @@
 """The classifier: one exact two-class solution for each pair of classes."""
 
 from collections.abc import Callable
+from copy import copy as shallow_copy
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Any, Self
@@ -42,8 +43,9 @@ class SVC(ClassifierMixin, BaseEstimator):
     classes_: NDArray[Any]
     class_weight_: Floats
     kernel_: Kernel
+    solver_: str
     _solution: Solution | None
-    _pairs: tuple[Pair, ...]
+    _pairs: tuple[Pair, ...] | None
     _labels: Ints  # each training row's index in classes_
 
     def __init__(
@@ -55,6 +57,7 @@ class SVC(ClassifierMixin, BaseEstimator):
         gamma: float | str = "scale",
         coef0: float = 0.0,
         class_weight: dict[Any, float] | str | None = None,
+        solver: str = "auto",
     ) -> None:
         self.C = C
         self.kernel = kernel
@@ -62,6 +65,7 @@ class SVC(ClassifierMixin, BaseEstimator):
         self.gamma = gamma
         self.coef0 = coef0
         self.class_weight = class_weight
+        self.solver = solver
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Fit to X (rows, features) and y (rows,). A row's bound on α is C times its weights."""
@@ -195,7 +199,7 @@ class SVC(ClassifierMixin, BaseEstimator):
             raise NotFittedError("This SVC is not fitted yet. Call fit first.")
 
     def __sklearn_is_fitted__(self) -> bool:
-        return hasattr(self, "_pairs")
+        return getattr(self, "_pairs", None) is not None
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -219,10 +223,10 @@ def train(
     `copy=False` saves memory for a caller who will never change X.
     """
     earlier = {(p.negative, p.positive): p.model.solution_ for p in start.pairs_} if start else {}
-    model.__dict__.pop("_pairs", None)  # a failed fit must not leave the last one half in place
+    model._solution = model._pairs = None  # a failed fit must not leave the last one half in place
     inputs = training_inputs(model, X, y, sample_weight, copy)
     model.classes_, model.class_weight_ = inputs.classes, inputs.class_weight
-    model.kernel_, model._labels = inputs.kernel, inputs.labels
+    model.kernel_, model.solver_, model._labels = inputs.kernel, inputs.route, inputs.labels
     if len(inputs.classes) == 2:
         rows = np.arange(len(inputs.X))
         model._solution = _solve_pair(inputs, 0, 1, rows, earlier.get((0, 1)), progress)
@@ -233,13 +237,12 @@ def train(
     for i, j in combinations(range(len(inputs.classes)), 2):
         rows = ((inputs.labels == i) | (inputs.labels == j)).nonzero()[0]
         solution = _solve_pair(inputs, i, j, rows, earlier.get((i, j)), progress)
-        part = SVC()
-        part.__dict__.update(model.__dict__)
+        part = shallow_copy(model)
         part.classes_, part.class_weight_ = inputs.classes[[i, j]], inputs.class_weight[[i, j]]
         part._labels = (solution.y > 0).astype(np.intp)
         part._solution, part._pairs = solution.within(inputs.X, rows), ()
         pairs.append(Pair(i, j, rows, part))
-    model._solution, model._pairs = None, tuple(pairs)
+    model._pairs = tuple(pairs)
     return model
 
 
@@ -255,7 +258,7 @@ def _solve_pair(
     y, C = np.where(inputs.labels[rows] == positive, 1.0, -1.0), inputs.bounds[rows]
     start = earlier.start_for(C) if earlier and len(earlier.y) == len(y) else None
     try:
-        return solve(X, y, inputs.kernel, C, start=start, progress=progress)
+        return solve(X, y, inputs.kernel, C, solver=inputs.route, start=start, progress=progress)
     except FitError as error:
         error.pair = first, second = tuple(inputs.classes[[negative, positive]].tolist())
         message = f"Classes {first!r} and {second!r}: {error}"

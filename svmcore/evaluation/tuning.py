@@ -140,7 +140,7 @@ def _path(fold: Fold, line: Sequence[Settings], progress: Progress) -> Iterator[
             progress(Update(f"C = {number(settings.C)}"))
             try:
                 model = train(
-                    settings.estimator(),
+                    settings.estimator().set_params(solver="newton"),
                     fold.X,
                     fold.y,
                     start=model,

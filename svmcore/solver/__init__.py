@@ -2,6 +2,7 @@
 
 from svmcore.solver.driver import solve
 from svmcore.solver.progress import Round
+from svmcore.solver.route import Route
 from svmcore.solver.solution import Certificate, Expansion, Solution
 
-__all__ = ["Certificate", "Expansion", "Round", "Solution", "solve"]
+__all__ = ["Certificate", "Expansion", "Round", "Route", "Solution", "solve"]

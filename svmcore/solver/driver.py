@@ -9,13 +9,14 @@ from numpy.typing import ArrayLike
 
 from svmcore.errors import DataError, PrecisionError
 from svmcore.kernels import RBF, Floats, Kernel, Linear
+from svmcore.solver import osqp_route
 from svmcore.solver.block import balance
 from svmcore.solver.iterate import Exact
 from svmcore.solver.overlap import is_cheap_to_test, refuse_overlap, refuse_twins
 from svmcore.solver.problem import Problem, checked, reduce
 from svmcore.solver.progress import Monitor, Round
-from svmcore.solver.qp import OSQP_ROWS
-from svmcore.solver.rounds import MANY_FREE, Rounds
+from svmcore.solver.rounds import MANY_FREE, SMALL_ROWS, Rounds
+from svmcore.solver.route import Route, choose_route
 from svmcore.solver.sketch import sketch
 from svmcore.solver.solution import Expansion, Solution
 from svmcore.solver.threads import borrowed_cores
@@ -38,6 +39,7 @@ def solve(
     kernel: Kernel,
     C: ArrayLike,
     *,
+    solver: str = "auto",
     start: ArrayLike | None = None,
     progress: Callable[[Round], None] | None = None,
 ) -> Solution:
@@ -51,13 +53,14 @@ def solve(
     float64 cannot settle the problem. The solution refers to X, so do not change X afterwards.
     """
     X, y, C = checked(X, y, C)
+    name = choose_route(solver, len(y))
     # A wild trial step may overflow. It is then rejected like any other that gains nothing.
     with borrowed_cores(), np.errstate(all="ignore"):
         problem = reduce(X, y, kernel, C)
         refuse_twins(problem)
         monitor = Monitor(problem, progress)
         iterate = Exact(problem, monitor.tick)
-        stage = _begin(iterate, start)
+        stage = _begin(iterate, start, name)
         refuse = partial(refuse_overlap, problem, X, tick=monitor.tick)
         suspect = refuse if is_cheap_to_test(problem, X.shape[1]) else None
         if iterate.floor() > WILD_START and not iterate.objective() > 0:
@@ -66,14 +69,23 @@ def solve(
             iterate, suspect = Exact(problem, monitor.tick), None
         if iterate.beta.any():
             monitor.step(stage, iterate)
-        Rounds(iterate, monitor, suspect).run()
+        rounds = Rounds(iterate, monitor, suspect)
+        if name == "osqp":
+            counts = osqp_route.ascend(iterate, monitor)
+            top, bottom = iterate.extremes()
+            route = Route(name, *counts, top - bottom > 1e-5)
+            if top - bottom > iterate.goal() or len(problem.y) <= SMALL_ROWS:
+                rounds.run()
+        else:
+            rounds.run()
+            route = Route(name, rounds.count)
 
         top, bottom = iterate.extremes()
         allowed = min(max(PROMISED, FLOOR_SLACK * iterate.worst_floor()), WORST)
         if top - bottom <= allowed and iterate.floor() <= HOPELESS:
             tolerance = max(ON_MARGIN, 2 * (top - bottom), 4 * iterate.floor())
-            alpha, f = problem.spread(np.abs(iterate.beta)), _expansion(iterate)
-            solution = Solution(kernel, y, C, alpha, tolerance, f, max(bottom - top, 0.0), X)
+            alpha, f = problem.spread(np.abs(iterate.beta)), _expansion(iterate, X)
+            solution = Solution(kernel, y, C, alpha, tolerance, route, f, max(bottom - top, 0.0), X)
             # This near the limit, another order of summation could land on its other side.
             if tolerance < WORST / 10 or solution.certificate.violation <= WORST:
                 return solution
@@ -81,16 +93,16 @@ def solve(
         raise PrecisionError(_advice(iterate))
 
 
-def _begin(iterate: Exact, start: ArrayLike | None) -> str:
+def _begin(iterate: Exact, start: ArrayLike | None, route: str) -> str:
     """Move to the more promising of `start` and a sketch, and name it."""
     problem = iterate.problem
     if start is None:
-        if len(problem.y) > OSQP_ROWS:
+        if route == "newton" and len(problem.y) > SMALL_ROWS:
             sketch(iterate)
         return "sketch"
     beta = _feasible(problem, start)
     bound = np.count_nonzero(np.abs(beta) == problem.hi - problem.lo)
-    if bound > MANY_BOUND and sketch(iterate, SHARP_SKETCH):
+    if route == "newton" and bound > MANY_BOUND and sketch(iterate, SHARP_SKETCH):
         return "sketch"
     iterate.jump(beta)
     return "warm"
@@ -104,10 +116,13 @@ def _feasible(problem: Problem, start: ArrayLike) -> Floats:
     return balance(beta, problem.lo, problem.hi, 0.0)
 
 
-def _expansion(iterate: Exact) -> Expansion:
+def _expansion(iterate: Exact, X: Floats) -> Expansion:
     """f, in its cheapest form: a constant if w is zero, and through w for the linear kernel."""
     problem, support = iterate.problem, iterate.beta.nonzero()[0]
-    points, beta = problem.points[support], iterate.beta[support]
+    points, beta = (
+        X[problem.rows[problem.group.searchsorted(support)]] - problem.centre,
+        iterate.beta[support],
+    )
     offset = sum(iterate.extremes()) / 2
     level = iterate.level()
     if level is not None:

@@ -153,7 +153,7 @@ def reduce(X: Floats, y: Floats, kernel: Kernel, C: Floats) -> Problem:
 
 def _median(values: Floats) -> Floats:
     sample = np.sort(values[:CENTRE_SAMPLE], axis=0)
-    return sample[len(sample) // 2]
+    return sample[len(sample) // 2].copy()
 
 
 def _hash_rows(X: Floats) -> NDArray[np.uint64]:

@@ -1,94 +1,127 @@
-"""One working set's dual, handed to OSQP. No other module knows OSQP."""
+"""The dual as a quadratic program, and the calls to OSQP. No other module imports it."""
 
+import os
+import signal
 import threading
+from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import lru_cache
-from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
-
-# The binding under osqp.OSQP, whose checks and conversions take longer than these solves do.
-from osqp import ext_builtin as osqp
+import osqp
+from scipy.sparse import csc_matrix
 
 from svmcore.kernels import Floats, Ints
-from svmcore.solver.block import Block
-from svmcore.solver.selection import worst
-from svmcore.solver.tolerances import EPSILON
 
-# OSQP's sparse factor suits dense blocks badly: twice these rows take it four times as long.
-# Of a larger working set it gets a part.
-OSQP_ROWS, PART_ROWS = 64, 32
+# With any other status, x holds no iterate. No status is proof: thin gaps come back "infeasible".
+HAS_ITERATE = (
+    osqp.SolverStatus.OSQP_SOLVED,
+    osqp.SolverStatus.OSQP_SOLVED_INACCURATE,
+    osqp.SolverStatus.OSQP_MAX_ITER_REACHED,
+)
 
-# Enough to tell which variables end at a bound. The polish supplies the digits.
-ITERATIONS = 40
 
-# What OSQP reads as "no bound".
-INFINITY = 1e30
+@dataclass(frozen=True, eq=False)
+class Program:
+    """Minimise ½ xᵀPx + q·x subject to l ≤ Ax ≤ u.
+
+    A is the identity, which bounds each variable, above one `balance` row.
+    """
+
+    P: Floats
+    q: Floats
+    balance: Floats
+    l: Floats  # noqa: E741  (OSQP's own letter)
+    u: Floats
+
+    @classmethod
+    def of_dual(cls, K: Floats, y: Floats, C: Floats) -> "Program":
+        """The whole dual as a textbook writes it, with x = α and one C a row."""
+        return cls(K * np.outer(y, y), -np.ones(len(y)), y, np.zeros(len(y) + 1), np.append(C, 0))
+
+    @property
+    def A(self) -> Floats:
+        return np.vstack([np.eye(len(self.q)), self.balance])
+
+
+@dataclass(frozen=True, eq=False)
+class Answer:
+    """Where OSQP stands. Until it converges, x may break the constraints."""
+
+    x: Floats
+    multipliers: Floats  # one for each row of A. For the whole dual, the last is b
+    iterations: int
+    primal_residual: float
+    dual_residual: float
+    converged: bool
+
+
+def run(program: Program, multipliers: Floats | None = None, **settings: Any) -> Answer | None:
+    """Solve from x = 0 under OSQP's own `settings`. None means that it offers no point."""
+    solver = _set_up(program, settings)
+    if solver is not None and multipliers is not None:
+        solver.warm_start(x=np.zeros(len(program.q)), y=multipliers)
+    return _solve(solver, 0) if solver else None
+
+
+def iterations(program: Program, most: int, **settings: Any) -> Iterator[Answer]:
+    """OSQP's iterations one by one, until it converges, offers no point, or has made `most`."""
+    # Left on, ρ would adapt by a count that starts again with each call.
+    solver = _set_up(program, {"max_iter": 1, "adaptive_rho": False, **settings})
+    for done in range(most):
+        answer = _solve(solver, done) if solver else None
+        if answer is None:
+            return
+        yield answer
+        if answer.converged:
+            return
+
+
+def _set_up(program: Program, settings: dict[str, Any]) -> osqp.OSQP | None:
+    n = len(program.q)
+    places, P_rows, P_starts, A_rows, A_starts = _sparsity(n)
+    P = csc_matrix((program.P.take(places), P_rows, P_starts), shape=(n, n))
+    entries = np.ones(2 * n)
+    entries[1::2] = program.balance
+    A = csc_matrix((entries, A_rows, A_starts), shape=(n + 1, n))
+    solver = osqp.OSQP(algebra="builtin")  # naming it skips a search for other back ends
+    try:
+        solver.setup(P, program.q, A, program.l, program.u, verbose=False, **settings)
+    except osqp.OSQPException:  # rounding has left P indefinite
+        return None
+    return solver
+
+
+def _solve(solver: osqp.OSQP, done: int) -> Answer | None:
+    with _solving:
+        result = solver.solve(raise_error=False)
+    info = result.info
+    if info.status_val == osqp.SolverStatus.OSQP_SIGINT:
+        # OSQP takes Ctrl-C for itself, so pass it on. If the program's handler returns, carry on.
+        signal.raise_signal(signal.SIGINT)
+        return _solve(solver, done)
+    if info.status_val not in HAS_ITERATE:
+        return None
+    converged = info.status_val == osqp.SolverStatus.OSQP_SOLVED
+    return Answer(result.x, result.y, done + info.iter, info.prim_res, info.dual_res, converged)
+
+
+@lru_cache(maxsize=16)
+def _sparsity(n: int) -> tuple[Ints, ...]:
+    """Where P's upper triangle lies in P, then its and A's row indices and column starts."""
+    columns, rows = np.tril_indices(n)
+    count = np.arange(n + 1, dtype=np.int32)
+    A_rows = np.column_stack([count[:n], np.full(n, n, dtype=np.int32)]).ravel()
+    starts = count.cumsum(dtype=np.int32)
+    return columns * n + rows, rows.astype(np.int32), starts, A_rows, 2 * count
+
 
 # solve() swaps the process's SIGINT handler in and out, so two overlapping calls would leave
-# OSQP's handler installed and Ctrl-C dead for good.
+# OSQP's handler installed and Ctrl-C dead for good. A fork waits for the lock, or its child would
+# inherit both that handler and a lock that nobody will release.
 _solving = threading.Lock()
-
-
-def osqp_step(block: Block) -> Floats:
-    """The block's β after OSQP has solved for all of it, or for the part furthest from optimal."""
-    if len(block.F) <= OSQP_ROWS:
-        return _solve(block)
-    rows = worst(block.F, block.beta, block.lo, block.hi, PART_ROWS)
-    part, new = block.part(rows), block.beta.copy()
-    new[rows] = part.moved(_solve(part)).beta
-    return new
-
-
-def _solve(block: Block) -> Floats:
-    """The block's optimum, roughly. Variables that OSQP finds at a bound are exactly on it."""
-    K, F, beta, lo, hi = np.asarray(block.K), block.F, block.beta, block.lo, block.hi
-    n, size = len(F), block.size()
-    triangle, P, A = _pattern(n)
-    force = max(np.abs(F).sum() / n, EPSILON)
-
-    # In units of `size` and `force`, steps and multipliers are both near 1, which suits ρ = 1.
-    settings = osqp.OSQPSettings()
-    osqp.osqp_set_default_settings(settings)
-    settings.verbose = settings.scaling = settings.adaptive_rho = settings.check_termination = 0
-    settings.rho, settings.max_iter = 1.0, ITERATIONS
-    lower, upper = np.zeros(n + 1), np.zeros(n + 1)
-    np.maximum((lo - beta) / size, -INFINITY, out=lower[:n])
-    np.minimum((hi - beta) / size, INFINITY, out=upper[:n])
-    values = np.multiply(K.take(triangle), size / force, dtype=np.float64)
-    # OSQP refuses a P that rounding has left slightly indefinite.
-    values[P["indptr"][1:] - 1] *= 1 + 4 * n * float(np.finfo(K.dtype).eps)
-    curvature = osqp.CSC(SimpleNamespace(data=values, **P))
-    try:
-        solver = osqp.OSQPSolver(curvature, F / -force, A, lower, upper, n + 1, n, settings)
-    except ValueError:
-        return beta.copy()
-    # Rows that press on their bound start with the multiplier that holds them there.
-    held = np.where(beta == lo, np.minimum(F, 0), np.where(beta == hi, np.maximum(F, 0), 0))
-    solver.warm_start(np.zeros(n), np.append(held / force, 0.0))
-    with _solving:
-        solver.solve()
-    result = solver.solution
-    step = (result.x + result.y[:n]) * size
-    return np.minimum(np.maximum(beta + step, lo), hi)
-
-
-@lru_cache(maxsize=128)
-def _pattern(n: int) -> tuple[Ints, dict[str, Any], object]:
-    """Where P's upper triangle lies in K, P's sparsity, and A: the identity above a row of ones."""
-    columns, rows = np.tril_indices(n)
-    starts = np.arange(n + 1, dtype=np.int32)
-    P = {
-        "indices": rows.astype(np.int32),
-        "indptr": starts.cumsum(dtype=np.int32),
-        "shape": (n, n),
-        "nnz": len(rows),
-    }
-    A = SimpleNamespace(
-        data=np.ones(2 * n),
-        indices=np.column_stack([starts[:n], np.full(n, n, dtype=np.int32)]).ravel(),
-        indptr=2 * starts,
-        shape=(n + 1, n),
-        nnz=2 * n,
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(
+        before=_solving.acquire, after_in_parent=_solving.release, after_in_child=_solving.release
     )
-    return columns * n + rows, P, osqp.CSC(A)

@@ -1,9 +1,8 @@
 """The rounds: choose a working set, improve it, and update every row's gradient.
 
-A round takes up to three steps on its working set, and keeps those that raise the objective.
+A round takes up to two steps on its working set, and keeps those that raise the objective.
 
-    osqp     OSQP solves its dual; of a large one, the part that is furthest from optimal
-    admm     on a large one, the same iteration with a dense factor sorts free rows from bound
+    admm     on a large one, OSQP's iteration with a dense factor sorts free rows from bound
     polish   once that has nearly settled, Newton's method makes the result exact
 """
 
@@ -18,10 +17,11 @@ from svmcore.solver.block import Block
 from svmcore.solver.iterate import Exact, Iterate
 from svmcore.solver.polish import polish
 from svmcore.solver.progress import Monitor
-from svmcore.solver.qp import OSQP_ROWS, osqp_step
 from svmcore.solver.rough import Rough
 from svmcore.solver.selection import Survey, survey
 from svmcore.solver.tolerances import HOPELESS
+
+SMALL_ROWS = 64
 
 # The rows admitted beside the free ones: at first, from a start and from zero, and then at most.
 # Up to the last, a factor costs less than the round's update of every row.
@@ -59,7 +59,7 @@ class Rounds:
     ) -> None:
         self.exact, self.monitor, self.suspect = exact, monitor, suspect
         self.iterate: Iterate = exact
-        self.may_be_rough = True
+        self.may_be_rough, self.count = True, 0
         self.admit = FEW_ADMITTED if exact.beta.any() else USUAL_ADMITTED
         self.changes = len(exact.beta)  # how many rows left or reached a bound in the last round
         self.stiffness = 1.0  # a factor on ADMM's ρ
@@ -112,7 +112,7 @@ class Rounds:
     def _choose(self, state: Survey) -> tuple[Ints, bool]:
         """The working set, and whether it covers every violator."""
         n, free = len(self.exact.F), len(state.free)
-        if n <= max(OSQP_ROWS, 1.2 * self.admit):
+        if n <= max(SMALL_ROWS, 1.2 * self.admit):
             return np.arange(n), True
         growth = free if free > self.most_free else min(free, MOST_ADMITTED) // 2
         return state.working_set(max(self.admit, growth))
@@ -120,15 +120,14 @@ class Rounds:
     def _round(self, state: Survey) -> None:
         rows, covers = self._choose(state)
         factored = len(state.free) <= self.most_free
-        use_admm = factored and len(rows) > OSQP_ROWS and not self._wants_polish(state)
+        use_admm = factored and len(rows) > SMALL_ROWS and not self._wants_polish(state)
         if use_admm and self.may_be_rough and Rough.suits(self.exact.problem, len(rows)):
             self.iterate, self.may_be_rough = Rough(self.exact), False
         iterate = self.iterate
         first = iterate.block(rows, state.b, factored)
 
-        block = first.improved(osqp_step(first))
-        self.monitor.step("osqp", iterate, rows, block)
-        before = block
+        block = before = first
+        self.count += 1
         if use_admm:
             block = block.improved(admm_step(block, self.stiffness))
             self.monitor.step("admm", iterate, rows, block)
@@ -138,7 +137,7 @@ class Rounds:
         if iterate is self.exact and (covers or block is before):
             goal = max(iterate.goal(), 0.0 if covers else LOOSE * state.violation)
             block = polish(block, goal, self.monitor.tick)
-            if len(iterate.F) <= OSQP_ROWS:  # a case that could be done by hand gets every digit
+            if len(iterate.F) <= SMALL_ROWS:  # a case that could be done by hand gets every digit
                 block = polish(block, goal, self.monitor.tick)
             self.monitor.step("polish", iterate, rows, block)
         self._take_stock(state, first, block)

@@ -12,6 +12,7 @@ from svmcore.kernels import RBF, Floats, Ints, Kernel, Linear
 from svmcore.progress import Progress, Update, unwatched
 from svmcore.solver.gram import lift, product
 from svmcore.solver.progress import paced
+from svmcore.solver.route import Route
 from svmcore.solver.threads import borrowed_cores
 from svmcore.solver.tolerances import EPSILON
 from svmcore.solver.uniqueness import is_unique
@@ -39,7 +40,7 @@ class Expansion:
 
     kernel: Kernel
     centre: Floats
-    points: Floats  # lifted
+    points: Floats  # measured from the centre
     beta: Floats
     offset: float
 
@@ -48,15 +49,16 @@ class Expansion:
         """Σ βᵢ K(xᵢ, z), for any β. Only the RBF kernel then allows a shift."""
         shifted = len(X) and isinstance(kernel, RBF)
         centre = np.median(X, axis=0) if shifted else np.zeros(X.shape[1])
-        return cls(kernel, centre, lift(kernel, X - centre), beta, 0.0)
+        return cls(kernel, centre, X - centre, beta, 0.0)
 
     def __call__(self, Z: Floats, progress: Progress = unwatched) -> Floats:
         tick = paced(lambda: progress(Update("computing f(x)")))
         f, height = np.empty(len(Z)), max(CHUNK_VALUES // Z.shape[1], 256)
+        points = lift(self.kernel, self.points)
         with borrowed_cores():
             for i in range(0, len(Z), height):
                 rows = lift(self.kernel, Z[i : i + height] - self.centre)
-                f[i : i + height] = product(self.kernel, rows, self.points, self.beta, tick)
+                f[i : i + height] = product(self.kernel, rows, points, self.beta, tick)
         return f + self.offset
 
 
@@ -72,7 +74,8 @@ class Solution:
     C: Floats  # (rows,)
     alpha: Floats  # (rows,)
     tolerance: float
-    _f: Expansion = field(repr=False)
+    route: Route
+    f: Expansion = field(repr=False)
     _b_width: float = field(repr=False)
     _table: Floats = field(repr=False)
     _rows: Ints | None = field(repr=False, default=None)
@@ -97,15 +100,15 @@ class Solution:
     def certify(self, progress: Progress) -> Certificate:
         """`certificate`, calling `progress` meanwhile if `decision` has still to be computed."""
         if "decision" not in vars(self):
-            vars(self)["decision"] = self._f(self.X, progress)
+            vars(self)["decision"] = self.f(self.X, progress)
         return self.certificate
 
     def decision_function(self, Z: ArrayLike) -> Floats:
         """f(z) for each row of Z."""
         Z = np.asarray(Z, dtype=np.float64)
-        if Z.shape[1:] != self._f.centre.shape:
-            raise DataError(f"Z must have shape (rows, {len(self._f.centre)}), not {Z.shape}.")
-        return self._f(Z)
+        if Z.shape[1:] != self.f.centre.shape:
+            raise DataError(f"Z must have shape (rows, {len(self.f.centre)}), not {Z.shape}.")
+        return self.f(Z)
 
     @cached_property
     def support(self) -> Ints:
@@ -115,19 +118,19 @@ class Solution:
     @cached_property
     def decision(self) -> Floats:
         """f on the training rows."""
-        return self._f(self.X)
+        return self.f(self.X)
 
     @cached_property
     def w(self) -> Floats | None:
         """Σ αᵢyᵢxᵢ for the linear kernel. Other kernels have no w in the data's own space."""
         if not isinstance(self.kernel, Linear):
             return None
-        return self._f.beta @ self._f.points
+        return self.f.beta @ self.f.points
 
     @cached_property
     def b(self) -> float:
         """The middle of `b_range`."""
-        return self._f.offset - (0.0 if self.w is None else float(self.w @ self._f.centre))
+        return self.f.offset - (0.0 if self.w is None else float(self.w @ self.f.centre))
 
     @property
     def b_range(self) -> tuple[float, float]:
@@ -169,11 +172,11 @@ class Solution:
     def alpha_is_unique(self) -> bool | None:
         """Whether no other α is optimal, or None where that would take too long to decide."""
         on = (np.abs(self.y * self.decision - 1) <= self.tolerance) & (self.C > 0)
-        X = self.X[on] - self._f.centre
+        X = self.X[on] - self.f.centre
         return is_unique(self.kernel, X, self.y[on], self.C[on], self.alpha[on])
 
     @cached_property
     def _norm_squared(self) -> float:
         if self.w is not None:
             return float(self.w @ self.w)
-        return float((self.alpha * self.y) @ (self.decision - self._f.offset))
+        return float((self.alpha * self.y) @ (self.decision - self.f.offset))
