@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from svmcore.data import limits
 from svmcore.wording import on_lines, quoted
 
 Format = Literal["text", "workbook", "libsvm", "arff", "parquet", "matlab", "frame"]
@@ -28,6 +29,8 @@ class ReadOptions:
     header: bool | None = None  # whether the table's first row names the columns
     sheet: int | None = None  # counted from 0
     header_line: int | None = None  # counted from 1; ignored if `header` is False
+    # The columns whose type the user corrected: a position from 0, and a key of schema.KINDS.
+    types: tuple[tuple[int, str], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -63,6 +66,7 @@ class Cells:
     options: ReadOptions = field(default_factory=ReadOptions)  # as understood
     notes: tuple[Note, ...] = ()
     has_header: bool = True  # the names are the file's or its format's, not "column 1" and so on
+    header_line: int | None = None  # where it was found, in a text file or sheet
     sheets: tuple[str, ...] = ()
     label: str | None = None  # the column that the format declares to be the label
     # The columns that the format declares to be categories, with their declared values.
@@ -76,6 +80,20 @@ class Cells:
     empty_lines: tuple[int, ...] = ()
     overlong_rows: Mapping[int, tuple[str, ...]] = field(default_factory=dict)  # by line
 
+    @classmethod
+    def of(cls, frame: pd.DataFrame) -> "Cells":
+        """Wrap a ready frame without copying its numbers. Its lines are its row numbers."""
+        frame = frame.reset_index(drop=True).set_axis(unique_names(frame.columns), axis=1)
+        for name, dtype in frame.dtypes.items():
+            if dtype.kind not in "iuf" or not isinstance(dtype, np.dtype):
+                column = frame[name].infer_objects()
+                if column.dtype.kind not in "iuf":
+                    column = column.astype("str").fillna("")
+                elif not isinstance(column.dtype, np.dtype):
+                    column = column.astype(np.float64)
+                frame[name] = column
+        return cls(frame, np.arange(1, len(frame) + 1), "frame")
+
     def every_row(self) -> "Cells":
         """These cells with the empty and the overlong rows back in their places.
 
@@ -85,6 +103,7 @@ class Cells:
         if not self.empty_lines and not self.overlong_rows:
             return self
         lines = np.union1d(self.lines, [*self.empty_lines, *self.overlong_rows])
+        limits.check_size(len(lines), cells=len(lines) * (self.frame.shape[1] - 1))
         text = [name for name, dtype in self.frame.dtypes.items() if dtype.kind not in "iuf"]
         frame = self.frame.set_axis(self.lines).reindex(lines).fillna(dict.fromkeys(text, ""))
         if self.overlong_rows:

@@ -106,7 +106,9 @@ def _read(source: Source, options: ReadOptions) -> Table:
     return assemble(grid, understood, "text", notes)
 
 
-def read_cells(source: Source, options: cells.ReadOptions | None = None) -> cells.Cells:
+def read_cells(
+    source: Source, options: cells.ReadOptions | None = None, *, every_row: bool = False
+) -> cells.Cells:
     """Read a path or a binary file, whatever its name, guessing the options that are None."""
     given = options or cells.ReadOptions()
     data = _contents(source)
@@ -129,7 +131,7 @@ def read_cells(source: Source, options: cells.ReadOptions | None = None) -> cell
             if line > layout.header_line and text and not text.strip(found.separator)
         ]
     text = [name for name, dtype in frame.dtypes.items() if dtype.kind not in "iuf"]
-    return cells.Cells(
+    result = cells.Cells(
         frame.fillna(dict.fromkeys(text, "")),
         table.lines,
         table.format,
@@ -142,3 +144,4 @@ def read_cells(source: Source, options: cells.ReadOptions | None = None) -> cell
         label="label" if table.format == "libsvm" and "label" in frame else None,
         empty_lines=tuple(empty),
     )
+    return result.every_row() if every_row else result
