@@ -16,6 +16,7 @@ from svmcore.experiment.settings import Settings
 from svmcore.kernels import Floats, Ints
 from svmcore.progress import Progress, unwatched
 from svmcore.solver import Solution
+from svmcore.solver.route import choose_route
 
 PLACES = ("outside the margin", "on the margin", "inside the margin", "misclassified")
 OUTSIDE, ON, INSIDE, MISCLASSIFIED = range(4)
@@ -173,11 +174,12 @@ def fit_pair(refusal: Refusal, index: int, progress: Progress | None = None) -> 
     codes = pairs[index if index < len(pairs) else 0]
     if codes == refusal.codes:
         return refusal
-    # An automatic γ and the classes' weights come from all the rows, as in the whole model.
+    # The route, an automatic γ and the weights come from all the rows, as in the whole model.
     model, rows = refusal.settings.estimator(), np.isin(y, codes)
     kernel = resolve_kernel(model, refusal.X, np.ones(len(y)))
     weights = compute_class_weight(model.class_weight, classes=np.unique(y), y=y)
     model.set_params(
+        solver=choose_route(model.solver, len(y)),
         gamma=getattr(kernel, "gamma", "scale"),
         class_weight={code: weights[code] for code in codes},
     )

@@ -64,6 +64,7 @@ class Settings:
             degree=self.degree,
             coef0=self.coef0,
             class_weight="balanced" if self.balanced and not self.hard else None,
+            solver=self.solver,
         )
 
 

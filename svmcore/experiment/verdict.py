@@ -67,6 +67,18 @@ def _added(factor: float, name: str, digits: int = 4) -> str:
     return f" {'−' if factor < 0 else '+'} {term}" if factor else ""
 
 
+def route_text(pair: PairResult) -> str:
+    """Which of the two routes found this optimum, and how much work it took."""
+    route = pair.solution.route
+    rounds = counted(route.rounds, "round")
+    if route.name != "osqp":
+        return f"Solved by Newton's method: {rounds}"
+    work = f"{rounds}, {counted(route.iterations, 'iteration')}"
+    if route.polish_took_over:
+        return f"OSQP stalled after {work}, and linear equations finished the solve"
+    return f"Solved by OSQP: {work}"
+
+
 def unsolved_note(result: Result) -> str | None:
     """For a pair that has an answer while another has none."""
     if result.unsolved is None:

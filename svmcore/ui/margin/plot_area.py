@@ -11,6 +11,7 @@ from svmcore.experiment.verdict import (
     caveats,
     model_facts,
     refusal_text,
+    route_text,
     unsolved_note,
     verdict,
 )
@@ -140,6 +141,7 @@ def _summary(found: Outcome | None) -> None:
         if equation := boundary_equation(found, pair):
             st.markdown(f"Boundary: {literal(equation)}")
         show_facts(model_facts(found, pair))
+        st.caption(route_text(pair))
         if note := unsolved_note(found):
             st.caption(f":orange[:material/block:] {literal(note)}")
         st.caption(" ".join([f"Distances are in {found.units}.", *caveats(pair)]))

@@ -3,7 +3,8 @@
 import streamlit as st
 
 from svmcore.experiment.result import Result
-from svmcore.experiment.settings import KERNELS, RANGES, Settings
+from svmcore.experiment.settings import KERNELS, RANGES, SOLVERS, Settings
+from svmcore.solver.route import MOST_OSQP_ROWS
 from svmcore.ui.host import work
 from svmcore.ui.shell import state
 from svmcore.ui.widgets.controls import Change, bound, choice, exact, log_scale
@@ -42,6 +43,20 @@ def model_controls() -> None:
             _toggle("Balance the classes", "balanced", settings, help)
     help = "Give every numeric feature mean 0 and standard deviation 1 before solving."
     _toggle("Standardise", "standardise", settings, help)
+    with st.expander(f"Solver: {SOLVERS[settings.solver]}", key="solver choice"):
+        choice(
+            "Solver",
+            "solver",
+            settings.solver,
+            SOLVERS,
+            _set("solver"),
+            label_visibility="collapsed",
+            **wide,
+        )
+        st.caption(
+            f"Both reach the same certified optimum. Automatic is OSQP up to {MOST_OSQP_ROWS:,} "
+            "rows, and Newton's method, which is quicker, beyond."
+        )
 
 
 def _kernel_parameters(settings: Settings) -> None:
