@@ -1,51 +1,75 @@
-"""The one way in for a file: delimited text, an Excel workbook or LIBSVM text."""
+"""From a file to its cells. Each format has a module, and `formats` tells them apart."""
 
-import io
 import os
-import re
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from typing import IO
 
-import pandas as pd
-
-from svmcore.data import cells, limits
-from svmcore.data.assembly import _real_columns, assemble
-from svmcore.data.delimited import SEPARATORS, guess_separator, split_rows
-from svmcore.data.grid import build_grid
-from svmcore.data.layout import find_layout
-from svmcore.data.libsvm import is_libsvm, read_libsvm
+from svmcore.data import limits
+from svmcore.data.cells import Cells, Note, ReadOptions
 from svmcore.data.numbers import DECIMALS
-from svmcore.data.table import Note, ReadOptions, Table
-from svmcore.data.text import ENCODINGS, guess_encoding, line_blocks
-from svmcore.data.workbook import is_workbook, read_workbook
+from svmcore.data.reading.arff import read_arff
+from svmcore.data.reading.delimited import SEPARATORS, read_delimited
+from svmcore.data.reading.formats import binary_format, text_format
+from svmcore.data.reading.grid import EMPTY_FILE
+from svmcore.data.reading.libsvm import read_libsvm
+from svmcore.data.reading.matlab import read_matlab
+from svmcore.data.reading.parquet import read_parquet
+from svmcore.data.reading.text import ENCODINGS, guess_encoding, lines_of, take_opening
+from svmcore.data.reading.typed import read_table
+from svmcore.data.reading.workbook import read_workbook
 from svmcore.errors import DataError
 
-__all__ = ["DECIMALS", "ENCODINGS", "SEPARATORS", "read_cells", "read_table"]
+__all__ = ["DECIMALS", "ENCODINGS", "SEPARATORS", "Source", "read_cells", "read_table"]
 
 Source = str | os.PathLike[str] | IO[bytes]
 
 _GUESS_EVERYTHING = ReadOptions()
-# Nobody reads more notes than this, and a wide table can have several for each column.
-_MOST_NOTES = 500
-_OTHER_FORMATS = {
-    "JSON": re.compile(r'\s*(\[\s*)*(\{\s*("[^"]*"\s*:|$)|\[\s*$|\[\s*\[)'),
-    "HTML or XML": re.compile(r"\s*<(\?xml|!doctype|html|table)", re.IGNORECASE),
-    "rich text": re.compile(r"\{\\rtf"),
-}
 
 
-def read_table(source: Source, options: ReadOptions = _GUESS_EVERYTHING) -> Table:
+def read_cells(
+    source: Source, options: ReadOptions = _GUESS_EVERYTHING, *, every_row: bool = False
+) -> Cells:
     """Read a path or a binary file, whatever its name, guessing the options that are None.
 
+    `every_row` is for a file to score: it keeps each row that may be data, even an empty one.
     Raises DataError, which names the cause, if there is no table or it is past a limit.
     """
-    table = _read(source, options)
-    if (extra := len(table.notes) - _MOST_NOTES) > 0:
-        rest = Note(f"There are {extra:,} more notes like these, on later columns.")
-        return replace(table, notes=(*table.notes[:_MOST_NOTES], rest))
-    return table
+    cells = _read(_contents(source), options, every_row)
+    cells = replace(
+        cells, options=replace(cells.options, decimal=options.decimal, types=options.types)
+    )
+    return cells.every_row() if every_row else cells
+
+
+def _read(data: bytes, options: ReadOptions, every_row: bool) -> Cells:
+    match binary_format(data):
+        case "workbook":
+            return read_workbook(data, options, every_row)
+        case "parquet":
+            return read_parquet(data)
+        case "matlab":
+            return read_matlab(data)
+
+    encoding = options.encoding or guess_encoding(data)
+    later = lines_of(data, encoding)
+    del data  # so that the bytes are freed once they are cut into cells
+    opening = take_opening(later)
+    lines = chain(opening, later)
+    # Choosing a separator is the user's way to say that this is a plain table after all.
+    match "text" if options.separator else text_format(opening):
+        case "arff":
+            cells = read_arff(lines)
+        case "libsvm":
+            cells = read_libsvm(lines)
+        case _:
+            cells = read_delimited(lines, opening, options, every_row)
+    notes = cells.notes
+    if options.encoding is None and not encoding.startswith("utf"):
+        advice = "If letters look wrong, choose another encoding."
+        notes = (Note(f"Read the text as {ENCODINGS[encoding]}. {advice}"), *notes)
+    return replace(cells, options=replace(cells.options, encoding=encoding), notes=notes)
 
 
 def _contents(source: Source) -> bytes:
@@ -65,7 +89,7 @@ def _contents(source: Source) -> bytes:
         raise DataError('The file is open as text. Open it as bytes, with mode "rb".')
     _check_bytes(len(data))
     if not data:
-        raise DataError("The file is empty. Choose one with a row for each example.")
+        raise DataError(EMPTY_FILE)
     return data
 
 
@@ -75,73 +99,3 @@ def _check_bytes(size: int) -> None:
             f"The file is larger than {limits.MAX_MEGABYTES} MB, which is the limit. "
             "Keep fewer rows or columns."
         )
-
-
-def _read(source: Source, options: ReadOptions) -> Table:
-    data = _contents(source)
-    if is_workbook(data):
-        return read_workbook(data, options)
-    encoding = options.encoding or guess_encoding(data)
-    later = line_blocks(data, encoding)
-    del data  # so that the bytes are freed once they are cut into cells
-    opening = next(later, [""])
-    blocks = chain([opening], later)
-    if options.separator is None:
-        for name, pattern in _OTHER_FORMATS.items():
-            if pattern.match(opening[0][:1000]):
-                raise DataError(f"This is {name}, not a table. Save the data as CSV or .xlsx.")
-        if is_libsvm(opening):
-            return read_libsvm(blocks, encoding)
-
-    notes = []
-    if options.encoding is None and not encoding.startswith("utf"):
-        advice = "If letters look wrong, choose another encoding."
-        notes.append(Note(f"Read the text as {ENCODINGS[encoding]}. {advice}"))
-    separator = options.separator or guess_separator(opening)
-    understood = replace(options, encoding=encoding, separator=separator, sheet=None)
-    strays: list[int] = []
-    grid = build_grid(split_rows(blocks, separator, strays))
-    if strays:
-        notes.append(Note.at(strays, "Kept quotation marks that do not enclose a whole cell"))
-    return assemble(grid, understood, "text", notes)
-
-
-def read_cells(
-    source: Source, options: cells.ReadOptions | None = None, *, every_row: bool = False
-) -> cells.Cells:
-    """Read a path or a binary file, whatever its name, guessing the options that are None."""
-    given = options or cells.ReadOptions()
-    data = _contents(source)
-    table = _read(
-        io.BytesIO(data),
-        ReadOptions(given.encoding, given.separator, None, given.header, given.sheet),
-    )
-    found, frame = table.options, table.as_written()
-    empty: list[int] = []
-    if found.encoding and found.separator:
-        grid = build_grid(split_rows(line_blocks(data, found.encoding), found.separator, []))
-        layout = find_layout(grid, found)
-        columns = [grid.column(at, layout.rows) for at in _real_columns(grid, layout)[0]]
-        frame = pd.DataFrame(
-            {name: pd.array(text, "str") for name, text in zip(frame, columns, strict=True)}
-        )
-        empty = [
-            line
-            for line, text in enumerate(chain(*line_blocks(data, found.encoding)), 1)
-            if line > layout.header_line and text and not text.strip(found.separator)
-        ]
-    text = [name for name, dtype in frame.dtypes.items() if dtype.kind not in "iuf"]
-    result = cells.Cells(
-        frame.fillna(dict.fromkeys(text, "")),
-        table.lines,
-        table.format,
-        cells.ReadOptions(
-            found.encoding, found.separator, given.decimal, found.header, found.sheet
-        ),
-        tuple(cells.Note(note.message, note.line) for note in table.notes if not note.column),
-        has_header=found.header is not False,
-        sheets=table.sheets,
-        label="label" if table.format == "libsvm" and "label" in frame else None,
-        empty_lines=tuple(empty),
-    )
-    return result.every_row() if every_row else result

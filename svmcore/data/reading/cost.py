@@ -1,0 +1,83 @@
+"""What reading a file will take, estimated in a moment and without reading it."""
+
+import re
+import zipfile
+from contextlib import suppress
+from dataclasses import dataclass
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from svmcore.data import limits
+from svmcore.data.reading.formats import ZIP, binary_format
+from svmcore.data.reading.libsvm import is_libsvm
+from svmcore.data.reading.text import OPENING_CHARACTERS
+from svmcore.errors import DataError
+
+# Text is held as the file, as the grid and as the frame; a cell has an offset in the last two.
+_TEXT_COPIES = 3
+_BYTES_PER_TEXT_CELL = 16
+_BYTES_PER_NUMBER = 8
+# calamine holds a list of a sheet's cells and then a rectangle of them, before we hold their text.
+_BYTES_PER_SHEET_CELL = 100
+# The least that a cell takes in a workbook's XML, and in an .xls file.
+_XML_PER_CELL, _XLS_PER_CELL = 25, 6
+# Measured values seldom compress to less than a byte each.
+_MATLAB_PER_CELL = 1
+# The process that unpacks a binary format, with its library loaded.
+_UNPACKER_BYTES = 50 * limits.MEGABYTE
+
+
+@dataclass(frozen=True)
+class Cost:
+    """Both are rough, and seldom too low."""
+
+    cells: int  # in the table
+    memory: int  # bytes at the peak of `read_cells`
+
+
+def reading_cost(data: bytes | memoryview) -> Cost:
+    """The cost of a file, even one that is damaged or will be refused."""
+    try:
+        format = binary_format(data)
+    except DataError:
+        return Cost(0, len(data))
+    if format is None:
+        return _text_cost(data)
+    size = len(data)
+    if format == "workbook":
+        packed = data[: len(ZIP)] == ZIP
+        size = min(declared_size(data), limits.MAX_UNPACKED_BYTES) if packed else size
+        cells = min(size // (_XML_PER_CELL if packed else _XLS_PER_CELL), limits.MAX_SHEET_CELLS)
+        return Cost(cells, _UNPACKER_BYTES + 2 * len(data) + _BYTES_PER_SHEET_CELL * cells)
+    cells = size // _MATLAB_PER_CELL
+    if format == "parquet":
+        with suppress(pa.ArrowException, OSError, ValueError):
+            about = pq.read_metadata(pa.BufferReader(data))
+            cells = max(about.num_rows * about.num_columns, 0)
+    cells = min(cells, limits.MAX_CELLS)
+    # Both processes hold the file and the table.
+    return Cost(cells, _UNPACKER_BYTES + 2 * (size + _BYTES_PER_NUMBER * cells))
+
+
+def declared_size(data: bytes | memoryview) -> int:
+    """What a zip archive says that it unpacks to."""
+    with suppress(Exception), zipfile.ZipFile(pa.BufferReader(data)) as archive:
+        return sum(part.file_size for part in archive.infolist())
+    return len(data)
+
+
+def _text_cost(data: bytes | memoryview) -> Cost:
+    # Separators and digits are the same bytes in every encoding, bar the zeros of UTF-16.
+    start = bytes(data[:OPENING_CHARACTERS])
+    scale = len(data) / max(len(start), 1)
+    text = start.replace(b"\0", b"").decode("ascii", "ignore")
+    lines = text.splitlines()
+    if is_libsvm(lines):
+        # Every row gets every feature, however few it names.
+        width = max(map(int, re.findall(r"\b(\d{1,9}):", text)), default=0)
+        cells = min(int(scale * len(lines) * width), limits.MAX_CELLS)
+        return Cost(cells, _TEXT_COPIES * len(data) + _BYTES_PER_NUMBER * cells)
+    separators = max(map(text.count, ",;\t|")) or len(text.split())
+    cells = min(int(scale * (separators + len(lines))), limits.MAX_CELLS)
+    return Cost(cells, _TEXT_COPIES * len(data) + _BYTES_PER_TEXT_CELL * cells)

@@ -1,0 +1,153 @@
+"""Delimited text: CSV and its relatives."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import chain
+
+from svmcore.data import limits
+from svmcore.data.cells import Cells, Note, ReadOptions
+from svmcore.data.numbers import NUMBER
+from svmcore.data.reading.grid import WHITE_SPACE, Row, build_grid
+from svmcore.data.reading.layout import find_layout
+from svmcore.errors import DataError
+
+SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab", WHITE_SPACE: "Spaces", "|": "Bar"}
+
+# The lines, and the cells of each, that are enough to recognise a separator.
+_SAMPLE_LINES = 60
+_SAMPLE_CHARACTERS = 60_000
+_SAMPLE_CELLS = 8
+# Excel's way to name the separator, on a line of its own.
+_DECLARATION = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
+_STRAY_QUOTES = "Kept quotation marks that do not enclose a whole cell"
+_NUMBER = re.compile(NUMBER)
+# How believable a cell is that still holds another separator. Prose has spaces and some commas.
+_BELIEF = {"\t": 0.2, ";": 0.3, "|": 0.4, ",": 0.6, " ": 0.85, "": 0.9}
+
+
+def read_delimited(
+    lines: Iterator[str], opening: list[str], options: ReadOptions, every_row: bool
+) -> Cells:
+    """The table in these lines, of which `opening` is the start."""
+    separator = options.separator or _guess_separator([line.rstrip("\n") for line in opening])
+    if len(separator) != 1 or separator in '"\r\n' or not separator.isascii():
+        raise DataError("The separator must be one character, such as a comma. Choose another.")
+    # Spaces before a cell are the user's own, unless they hide the quotation mark that opens it.
+    skip_spaces = separator == WHITE_SPACE or bool(
+        re.search(f'(?m)(?:^|{re.escape(separator)}) +"', "".join(opening))
+    )
+    strays: list[int] = []
+    grid = build_grid(_rows(lines, separator, skip_spaces, strays))
+    layout = find_layout(grid, replace(options, separator=separator, sheet=None), every_row)
+    notes = [Note.at(strays, _STRAY_QUOTES)] if strays else []
+    return layout.cells("text", notes)
+
+
+def _guess_separator(lines: list[str]) -> str:
+    """The separator that gives rows of one width, made of believable cells."""
+    if declared := _DECLARATION.fullmatch(lines[0]):
+        return declared[1]
+    written = [line for line in lines if line.strip()]
+    written = [line for line in written if not line.startswith(("#", "% ", "@"))] or written
+    count = _SAMPLE_CHARACTERS // max(map(len, written[:_SAMPLE_LINES]), default=1)
+    sample = written[: min(max(count, 5), _SAMPLE_LINES)]
+    if _is_one_column(sample):
+        return ";"
+    # Ties go to the first: a comma for a single column, and a tab before any white space.
+    return max(SEPARATORS, key=lambda separator: _score(sample, separator))
+
+
+def _is_one_column(lines: list[str]) -> bool:
+    """Whether this is a single name above numbers such as 1,5."""
+    named = len(lines) > 1 and re.fullmatch(r"[^\W\d]\w*", lines[0]) is not None
+    numbers = named and all(re.fullmatch(r"-?\d+(,\d+)?", line) for line in lines[1:])
+    return numbers and any("," in line for line in lines)
+
+
+def _score(lines: list[str], separator: str) -> float:
+    if not any(separator in line for line in lines):
+        return 0.0
+    try:
+        rows = list(
+            csv.reader(_spaced(lines, separator), delimiter=separator, skipinitialspace=True)
+        )
+    except csv.Error:
+        return 0.0
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    if not widths:
+        return 0.0
+    width, agreeing = widths.most_common(1)[0]
+    if separator == WHITE_SPACE:
+        if 2 * agreeing <= len(rows):
+            return 0.0
+        regularity = agreeing / len(rows)
+    else:
+        # Ragged rows count for something: these marks, unlike spaces, are seldom there by chance.
+        regularity = (agreeing + widths.total()) / (2 * len(rows))
+    cells = [cell.strip() for row in rows if len(row) == width for cell in row[:_SAMPLE_CELLS]]
+    return regularity * sum(_belief(cell, separator) for cell in cells) / len(cells)
+
+
+def _belief(cell: str, separator: str) -> float:
+    if not cell or _NUMBER.fullmatch(cell):
+        return 1.0
+    # A cell that holds the separator itself was quoted, which is how it should be.
+    return next(belief for mark, belief in _BELIEF.items() if mark != separator and mark in cell)
+
+
+def _rows(
+    lines: Iterator[str], separator: str, skip_spaces: bool, strays: list[int]
+) -> Iterator[Row]:
+    """Cut lines into rows, adding to `strays` the lines whose quotes do not pair up."""
+    number, taken = 1, list[str]()  # the line on which the next row starts, and its lines so far
+
+    def feed(again: list[str]) -> Iterator[str]:
+        size = 0
+        for line in chain(again, lines):
+            size = size + len(line) if taken else 0
+            taken.append(line)
+            if size > limits.LONGEST_LINE:
+                raise csv.Error("a quotation mark is still open")
+            yield line
+
+    while True:
+        again, taken[:] = taken[:], []
+        source = _spaced(feed(again), separator)
+        try:
+            for row in csv.reader(
+                source, delimiter=separator, skipinitialspace=skip_spaces, strict=True
+            ):
+                yield number, row
+                number += len(taken)
+                taken.clear()
+            return
+        except csv.Error:
+            # A stray quote swallowed these lines. The one where it ended may open a proper cell.
+            swallowed = max(1, len(taken) - 1)
+            for line in taken[:swallowed]:
+                row = _split_leniently(line.rstrip("\n"), separator)
+                if any(cell.lstrip().startswith('"') for cell in row):
+                    strays.append(number)
+                yield number, row
+                number += 1
+            del taken[:swallowed]
+
+
+def _split_leniently(line: str, separator: str) -> list[str]:
+    """Cut one line, where quotes count only if they enclose a whole cell."""
+    if separator == WHITE_SPACE:
+        line, cell = line.strip(), r'(?:^|\s+)(?:"((?:[^"]|"")*+)"(?!\S)|(\S*))'
+    else:
+        mark = re.escape(separator)
+        line, cell = separator + line, rf'{mark}(?: *"((?:[^"]|"")*+)" *(?={mark}|$)|([^{mark}]*))'
+    return [bare or inner.replace('""', '"') for inner, bare in re.findall(cell, line)]
+
+
+def _spaced(lines: Iterable[str], separator: str) -> Iterable[str]:
+    """The csv module knows runs of spaces, but not tabs among them or spaces that end a line."""
+    if separator != WHITE_SPACE:
+        return lines
+    return (line.replace("\t", " ").strip() + "\n" for line in lines)

@@ -1,0 +1,147 @@
+"""The cells of a text file or a sheet, before anything is known about its header."""
+
+from collections.abc import Iterable, Iterator, Sized
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from svmcore.data import limits
+from svmcore.data.cells import Note, trimmed
+from svmcore.errors import DataError
+from svmcore.wording import counted
+
+WHITE_SPACE = " "  # as a separator, any run of it
+EMPTY_FILE = "The file is empty. Choose one with a row for each example."
+
+Row = tuple[int, list[str]]  # the line on which it starts, and its cells
+Item = TypeVar("Item", bound=Sized)
+
+# Enough cells or characters for Arrow to work in bulk, and too few to matter as Python objects.
+_BATCH_SIZE = 50_000
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """Rows of any length, none of them empty, stored end to end."""
+
+    cells: pa.Array  # as written, without each row's empty tail, and then one last empty cell
+    # These have one entry a row.
+    starts: NDArray[np.int64]  # where the row begins in `cells`
+    extents: NDArray[np.int64]  # its length up to the last filled cell
+    widths: NDArray[np.int64]  # its length as written
+    filled: NDArray[np.int64]  # how many of its cells are not empty
+    indents: NDArray[np.int64]  # the position of its first filled cell
+    lines: NDArray[np.int64]
+    # The rows that are left out for being empty, and those that have spaces around a cell.
+    empty_lines: NDArray[np.int64]
+    empty_widths: NDArray[np.int64]
+    padded_lines: NDArray[np.int64]
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def from_row(self, first: int) -> "Grid":
+        """The grid without the rows above this one."""
+        by_row = ("starts", "extents", "widths", "filled", "indents", "lines")
+        return replace(self, **{name: getattr(self, name)[first:] for name in by_row})
+
+    def written_row(self, row: int) -> pa.Array:
+        """One row's cells as written."""
+        return self.cells.slice(self.starts[row], self.extents[row])
+
+    def row(self, row: int, most: int | None = None) -> list[str]:
+        """One row's cells, trimmed."""
+        return trimmed(self.written_row(row)[:most]).to_pylist()
+
+    def column(self, position: int, rows: NDArray[np.intp]) -> pa.Array:
+        """One column's cells in these rows, as written."""
+        inside = position < self.extents[rows]
+        return self.cells.take(np.where(inside, self.starts[rows] + position, len(self.cells) - 1))
+
+    def leads(self) -> pa.Array:
+        """Each row's first filled cell, trimmed."""
+        return trimmed(self.cells.take(self.starts + self.indents))
+
+    def notes(self) -> list[Note]:
+        """What to say of the empty rows and the spaces."""
+        return [
+            Note.at(lines, f"{what} {counted(len(lines), noun)}")
+            for lines, what, noun in (
+                (self.empty_lines, "Skipped", "empty row"),
+                (self.padded_lines, "Removed spaces around cells in", "row"),
+            )
+            if len(lines)
+        ]
+
+
+def build_grid(rows: Iterable[Row]) -> Grid:
+    """Gather rows, refusing a table as soon as it passes a limit."""
+    pieces, shapes, empty, padded = [], [], [], []
+    row_count = cell_count = 0
+    for lines, batch in batches(rows):
+        cells, shape, is_padded = _measure(pa.array(batch, pa.list_(pa.large_string())))
+        extents, widths = shape[:2]
+        used = extents > 0
+        pieces.append(cells)
+        shapes.append(np.vstack([shape, lines])[:, used])
+        empty.append(np.vstack([lines, widths])[:, ~used])
+        padded.append(lines[used & is_padded])
+        row_count, cell_count = row_count + int(used.sum()), cell_count + len(cells)
+        limits.check_size(
+            row_count - limits.SPARE_ROWS, int(extents.max()), cell_count - limits.MAX_COLUMNS
+        )
+    if row_count == 0:
+        raise DataError(EMPTY_FILE)
+    cells = pa.concat_arrays([*pieces, pa.array([""], pa.large_string())])
+    extents, widths, filled, indents, lines = np.hstack(shapes)
+    empty_lines, empty_widths = np.hstack(empty)
+    starts = np.cumsum(extents) - extents
+    return Grid(
+        cells,
+        starts,
+        extents,
+        widths,
+        filled,
+        indents,
+        lines,
+        empty_lines,
+        empty_widths,
+        np.concatenate(padded),
+    )
+
+
+def batches(rows: Iterable[tuple[int, Item]]) -> Iterator[tuple[NDArray[np.int64], list[Item]]]:
+    """Numbered rows in groups of about equal size, each with its line numbers."""
+    lines, batch, size = [], [], 0
+    for line, row in rows:
+        lines.append(line)
+        batch.append(row)
+        if (size := size + len(row) + 1) >= _BATCH_SIZE:
+            yield np.array(lines), batch
+            lines, batch, size = [], [], 0
+    if batch:
+        yield np.array(lines), batch
+
+
+def _measure(rows: pa.ListArray) -> tuple[pa.Array, NDArray[np.int64], NDArray[np.bool_]]:
+    """The cells to keep; each row's extent, width, filled count and indent; which are padded."""
+    cells = rows.flatten()
+    lengths = pc.binary_length(trimmed(cells)).to_numpy()
+    bounds = rows.offsets.to_numpy().astype(np.int64)
+    starts, widths = bounds[:-1], np.diff(bounds)
+    shortened = np.flatnonzero(lengths < pc.binary_length(cells).to_numpy())
+    is_padded = np.diff(np.searchsorted(shortened, bounds)) > 0
+
+    # Where the filled cells are, and how many of them come before each row.
+    places = np.append(np.flatnonzero(lengths), 0)
+    before = np.searchsorted(places[:-1], bounds)
+    filled = np.diff(before)
+    extents = np.where(filled > 0, places[before[1:] - 1] - starts + 1, 0)
+    indents = places[before[:-1]] - starts
+    if (extents < widths).any():
+        cells = cells.filter(np.arange(len(cells)) < np.repeat(starts + extents, widths))
+    return cells, np.vstack([extents, widths, filled, indents]), is_padded

@@ -1,0 +1,72 @@
+"""Rows among or below the data that are not data: comments, totals, footnotes and the like."""
+
+import re
+
+import numpy as np
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from svmcore.data.cells import as_mask, matches
+from svmcore.data.columns import NUMBER_GAPS
+from svmcore.data.reading.grid import Grid
+from svmcore.data.reading.header import COMMENT, Top
+
+_TOTAL = (
+    r"(?i)(?:(?:grand |sub-?)?totals?|sum|mean|average|summe|gesamt|totale|somme|итого|合計|合计)"
+    r" ?:?"
+)
+_RULE = r"[-=_+:| ]{3,}"
+# A summary is looked for this close to the end.
+_LAST_ROWS = 5
+
+
+def interruptions(grid: Grid, top: Top, every_row: bool) -> list[tuple[NDArray[np.bool_], str]]:
+    """Which rows are of each kind, with the kind's name for a note.
+
+    With `every_row`, a row of the table's width is data unless it stands at the end.
+    """
+    leads = grid.leads()
+    position = np.arange(len(grid))
+    numeric = np.append(top.numeric, False)[np.minimum(grid.indents, len(top.numeric))]
+    wordy = ~as_mask(pc.is_in(leads, NUMBER_GAPS)) & ~matches(leads, r"[-+.,\deE]+")
+    if not wordy[top.start + top.header :].any() and not matches(leads, _RULE).any():
+        return []
+    lone = wordy & (grid.filled == 1) & (grid.indents == grid.indents.min()) & (top.width > 1)
+    comments = matches(leads, COMMENT) & (grid.indents == 0)
+    comments &= (lone & matches(leads, r"(?s).* .*")) | numeric | (grid.widths != top.width)
+
+    # Beside empty cells, a word is a remark only if it cannot be that column's value.
+    last_full = position[grid.filled > 1].max(initial=0)
+    footnote = (position > last_full) & matches(leads, r"(?s).*(?:: | .* ).*")
+    remarks = lone & ((grid.widths == 1) | (top.width > 2) & (numeric | footnote))
+
+    totals = matches(leads, _TOTAL)
+    if totals.any():
+        at_end = position > last_full - _LAST_ROWS
+        once = len(pc.unique(leads.filter(totals))) == totals.sum()
+        totals &= numeric | (at_end & once & totals[last_full] & top.numeric.any())
+        # A firm may be called Total, but then its row has other words too.
+        for row in np.flatnonzero(totals & ~numeric).tolist():
+            totals[row] = len({cell for cell in grid.row(row) if cell[:1].isalpha()}) == 1
+
+    if every_row:
+        in_doubt = grid.widths == top.width
+        comments &= ~in_doubt | (lone & matches(leads, r"(?s).* .*"))
+        remarks &= ~in_doubt | footnote
+        totals &= position >= last_full
+
+    repeats = np.zeros(len(grid), dtype=bool)
+    if top.header and top.width > 1:
+        names = grid.row(top.start)
+        for row in np.flatnonzero(as_mask(pc.equal(leads, leads[top.start]))).tolist():
+            repeats[row] = grid.row(row) == names
+    rules = matches(leads, _RULE)
+    for row in np.flatnonzero(rules).tolist():
+        rules[row] = re.fullmatch(_RULE, "".join(grid.row(row))) is not None
+    return [
+        (comments, "of comment"),
+        (repeats, "repeating the header"),
+        (rules, "of dashes"),
+        (totals, "of totals"),
+        (remarks, "of text"),
+    ]

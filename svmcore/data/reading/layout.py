@@ -1,0 +1,186 @@
+"""Which rows of a grid are data, and what the columns are called."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from svmcore.data import limits
+from svmcore.data.cells import Cells, Format, Note, ReadOptions, matches, trimmed, unique_names
+from svmcore.data.reading.grid import Grid
+from svmcore.data.reading.header import Top, header_cells, read_top
+from svmcore.data.reading.interruptions import interruptions
+from svmcore.errors import DataError
+from svmcore.wording import counted, on_lines, quoted
+
+# With more overlong rows than this, the fault is not in a few lines but in how the file was cut.
+_OVERLONG_SHARE = 0.1
+# The rows offered as the header: this many from the top, and the first cells of each.
+_FIRST_ROWS = 30
+_FIRST_CELLS = 12
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """The table inside a grid. Rows and positions are those of the grid."""
+
+    grid: Grid
+    options: ReadOptions
+    positions: dict[str, int]  # of each column, by its name
+    rows: NDArray[np.intp]
+    overlong: NDArray[np.intp]
+    empty_lines: NDArray[np.int64]
+    header_line: int | None
+    notes: list[Note]
+
+    def cells(self, format: Format, notes: Sequence[Note]) -> Cells:
+        """Copy the table out of the grid. `notes` are the format's own."""
+        grid, positions = self.grid, self.positions
+        columns = {
+            name: pd.array(grid.column(at, self.rows), "str") for name, at in positions.items()
+        }
+        shown = range(min(len(grid), max(_FIRST_ROWS, self.rows[0] + 1)))
+        return Cells(
+            pd.DataFrame(columns, copy=False),
+            grid.lines[self.rows],
+            format,
+            self.options,
+            (*notes, *grid.notes(), *self.notes),
+            has_header=self.header_line is not None,
+            header_line=self.header_line,
+            first_rows={
+                int(grid.lines[row]): tuple(grid.row(row, _FIRST_CELLS))
+                for row in (*shown[:_FIRST_ROWS], *shown[_FIRST_ROWS:][-_FIRST_ROWS:])
+            },
+            empty_lines=tuple(self.empty_lines.tolist()),
+            overlong_rows={int(grid.lines[row]): self._folded(row) for row in self.overlong},
+        )
+
+    def _folded(self, row: int) -> tuple[str, ...]:
+        """An overlong row, with all that remains of it in the last column."""
+        cells = self.grid.written_row(row).to_pylist()
+        *others, last = self.positions.values()
+        return (*(cells[at] for at in others), (self.options.separator or " ").join(cells[last:]))
+
+
+def find_layout(grid: Grid, options: ReadOptions, every_row: bool) -> Layout:
+    """Separate the data rows from titles, comments, totals and the like, noting each of those.
+
+    With `every_row`, a row that could be either is data.
+    """
+    top = read_top(grid, options, every_row)
+    data, notes = _data_rows(grid, top, every_row)
+    names = _names(grid, top)
+    width = max(len(names), min(top.width, int(grid.extents[data].max())))
+    if (overlong := data & (grid.extents > width)).any():
+        notes.append(_overlong_note(grid, overlong, width, int(data.sum())))
+    rows = np.flatnonzero(data & ~overlong)
+    if (short := data & (grid.widths < width)).any():
+        what = f"Filled {counted(int(short.sum()), 'row')} of fewer than {width} cells with gaps"
+        notes.append(Note.at(grid.lines[short], f"{what} at the end"))
+    limits.check_size(len(rows), width, len(rows) * width)
+
+    line = int(grid.lines[top.start]) if top.header else None
+    positions, naming_notes = _columns(grid, rows, names + [""] * (width - len(names)), line)
+    return Layout(
+        grid,
+        replace(options, header=top.header),
+        positions,
+        rows,
+        np.flatnonzero(overlong),
+        _empty_lines(grid, top, np.flatnonzero(data), width),
+        line,
+        notes + naming_notes,
+    )
+
+
+def _data_rows(grid: Grid, top: Top, every_row: bool) -> tuple[NDArray[np.bool_], list[Note]]:
+    position = np.arange(len(grid))
+    data = np.ones(len(grid), dtype=bool)
+    data[top.start] = not top.header
+    notes = []
+    if top.doubtful:
+        what = "Took the first row as the header; if it is data, say that there is none"
+        notes.append(Note.at(grid.lines[[top.start]], what))
+    for skipped, kind in (
+        (position < top.start, "above the table"),
+        *interruptions(grid, top, every_row),
+        (position < top.first_data_row, "of units or further names"),
+    ):
+        if (rows := np.flatnonzero(skipped & data)).size:
+            what = f"Skipped {counted(len(rows), 'row')} {kind}, starting"
+            text = " ".join(grid.row(int(rows[0]))).strip()
+            notes.append(Note.at(grid.lines[rows], f"{what} {quoted(text)}"))
+            data[rows] = False
+    if not data.any():
+        raise DataError(
+            "The file has a header but no rows of data. If its first row is data, say that it has "
+            "no header."
+        )
+    return data, notes
+
+
+def _empty_lines(grid: Grid, top: Top, data: NDArray[np.intp], width: int) -> NDArray[np.int64]:
+    """The lines of the data rows that have no filled cell."""
+    lines, last = grid.empty_lines, grid.lines[data[-1]]
+    # A blank line is spacing, unless the table has only one column to leave empty.
+    is_row = (grid.empty_widths > 1) | ((width == 1) & (lines < last))
+    lines = lines[is_row & (lines > grid.lines[max(top.start, top.first_data_row - 1)])]
+    # Empty rows above a total or a footnote only set it off, and Excel can save a million more.
+    count = len(data) + len(lines)
+    if data[-1] < len(grid) - 1 or count > min(limits.MAX_ROWS, limits.MAX_CELLS // width):
+        return lines[lines < last]
+    return lines
+
+
+def _columns(
+    grid: Grid, rows: NDArray[np.intp], names: list[str], header_line: int | None
+) -> tuple[dict[str, int], list[Note]]:
+    """Leave out columns with no name and no cells; without a header, only those at the edge."""
+    if header_line is None:
+        # In a row or two, an empty first cell is more likely a gap than a margin.
+        kept = list(range(grid.indents[rows].min() if len(rows) > 2 else 0, len(names)))
+    else:
+        kept = [
+            at
+            for at, name in enumerate(names)
+            if name or not matches(trimmed(grid.column(at, rows)), "").all()
+        ]
+    notes = []
+    if dropped := len(names) - len(kept):
+        notes.append(Note(f"Left out {counted(dropped, 'column')} with no name and no cells."))
+    positions = dict(zip(unique_names(names[at] for at in kept), kept, strict=True))
+    for name, at in positions.items():
+        if header_line is not None and name != (old := names[at]):
+            what = f"Renamed a second {quoted(old)}." if old else "Named a column that had no name."
+            notes.append(Note(what, header_line, name))
+    return positions, notes
+
+
+def _names(grid: Grid, top: Top) -> list[str]:
+    if not top.header:
+        return []
+    names = header_cells(grid, top.start, top.width)
+    # R writes no name above its row names.
+    body = np.arange(top.first_data_row, len(grid))
+    one_short = grid.widths[top.start] == top.width - 1 and len(body) > 1
+    if one_short and (grid.extents[body] == top.width).all():
+        first = trimmed(grid.column(0, body))
+        if len(pc.unique(first)) == len(first) and not matches(first, r".*\d[.,]\d.*").any():
+            names = ["", *names]
+    return [" ".join(name.split()) if "\n" in name else name for name in names]
+
+
+def _overlong_note(grid: Grid, overlong: NDArray[np.bool_], width: int, rows: int) -> Note:
+    """Nothing says which cell of an overlong row is the extra one, so it cannot be read."""
+    count, lines = int(overlong.sum()), grid.lines[overlong]
+    if count == rows or count > max(1, _OVERLONG_SHARE * rows):
+        raise DataError(
+            f"The table has {counted(width, 'column')}, but there are more cells on "
+            f"{on_lines(lines)}. Check the separator, and put quotes around cells that contain it."
+        )
+    what = f"Skipped {counted(count, 'row')} with more than {counted(width, 'cell')}"
+    return Note.at(lines, f"{what}; a cell that contains the separator needs quotes")
