@@ -75,7 +75,8 @@ def fold_models(
         name = f"fold {place + 1} of {len(folds)}"
         step = begin_step(progress, name, place / len(folds))
         try:
-            model = train(settings.estimator(), fold.X, fold.y, progress=step)
+            model = settings.estimator().set_params(solver="newton")
+            train(model, fold.X, fold.y, progress=step)
         except FitError as error:
             raise FitError(_refusal(error, name)) from None
         yield fold, model

@@ -23,6 +23,7 @@ from svmcore.experiment.sources import (
 )
 
 PLOTS = ("data", "margin", "landscape", "surface", "lifted")
+LAYERS = ("shading", "boundary", "margins", "support", "violators", "w", "grid")
 
 
 @dataclass(frozen=True)
@@ -36,9 +37,12 @@ class View:
     tab: str | None = None
     exercise: bool = False  # the solution stays hidden until the student is right or asks for it
     compact: bool = False  # the plot alone, for a frame in a course page
+    hidden: tuple[str, ...] = ()  # of LAYERS
+    numbered: bool = False  # each point has its row beside it
 
     def __post_init__(self) -> None:
-        if self.plot not in PLOTS or self.pair < 0 or (self.up or 0) < 0:
+        known = self.plot in PLOTS and set(self.hidden) <= set(LAYERS)
+        if not known or self.pair < 0 or (self.up or 0) < 0:
             raise DataError("There is no such view.")
 
 

@@ -48,6 +48,7 @@ def to_fields(experiment: Experiment, with_data: bool) -> Fields:
         "balanced": settings.balanced,
         "solver": settings.solver,
         **{key: value for key, value in asdict(view).items() if value is not False},
+        "hidden": "-".join(view.hidden) or None,
     }
     return {key: _text(value) for key, value in fields.items() if value is not None}
 
@@ -126,6 +127,8 @@ def _experiment(fields: Mapping[str, str]) -> Experiment:
         fields["tab"] if fields.get("tab", "").isidentifier() else None,
         _FLAGS[fields.get("exercise", "no")],
         _FLAGS[fields.get("compact", "no")],
+        tuple(filter(None, fields.get("hidden", "").split("-"))),
+        _FLAGS[fields.get("numbered", "no")],
     )
     data = fields["data"]
     if data in SHAPES:

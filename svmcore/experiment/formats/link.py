@@ -25,7 +25,7 @@ KEYS = {
     *("file", "encoding", "separator", "decimal", "header", "sheet"),
     *("label", "features", "identifier", "positive"),
     *("kernel", "C", "margin", "gamma", "degree", "coef0", "standardise", "balanced"),
-    *("plot", "pair", "up", "lesson", "tab", "exercise", "compact"),
+    *("plot", "pair", "up", "lesson", "tab", "exercise", "compact", "hidden", "numbered"),
     *("solver", "check"),
 }
 
