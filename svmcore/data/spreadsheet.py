@@ -11,8 +11,20 @@ from pyarrow import csv
 
 from svmcore.data.table import unique_names
 
-# What starts a formula, unless the whole cell is a number, as a class called -1 or +1 is.
-_FORMULA = re.compile(r"(?![+\-]?[0-9]+(\.[0-9]+)?\Z)(\s*[=+\-@]|[\t\r])")
+# Japanese and Chinese spreadsheets take the full-width signs for the plain ones.
+_SIGNS = r"=+\-@＝＋－＠"
+# Where the list separator is a semicolon, a spreadsheet ignores this file's quotes. It then starts
+# a new cell after any of these.
+_BREAKS = r";\t\r\n"
+# A lone sign or a signed number, however it is written, cannot run. A class may be called -1.
+_HARMLESS = r"[+\-＋－][$€£¥]?(\d*[.,]?\d[\d.,' ]*([eE][+\-]?\d+)?\s?[%$€£¥]?)?"
+_FORMULA = re.compile(
+    rf"\A(?=[\t\r])|(?<![^{_BREAKS}])(?!{_HARMLESS}(?![^{_BREAKS}]))"
+    rf"""(?=(?:[^\S{_BREAKS}]|")*[{_SIGNS}])"""
+)
+# Coarser tests in the syntax that Arrow has, which spare nearly every cell the exact one.
+_SUSPECT = rf"^[\t\r]|(?:^|[{_BREAKS}])[^0-9A-Za-z]*[{_SIGNS}]"
+_PLAIN_NUMBER = r"[+\-][0-9]+[.,]?[0-9]*"
 
 
 def beside(ours: pd.DataFrame, theirs: pd.DataFrame) -> pd.DataFrame:
@@ -27,15 +39,18 @@ def beside(ours: pd.DataFrame, theirs: pd.DataFrame) -> pd.DataFrame:
 
 
 def disarm(frame: pd.DataFrame, guard: str = "'") -> pd.DataFrame:
-    """The frame with `guard` before each name and cell that a spreadsheet would evaluate."""
+    """The frame with `guard` before all that a spreadsheet would evaluate, in names and cells."""
 
     def guarded(cell: object) -> object:
-        return guard + cell if isinstance(cell, str) and _FORMULA.match(cell) else cell
+        return _FORMULA.sub(guard, cell) if isinstance(cell, str) else cell
 
     safe = frame.copy(deep=False)
     for name, dtype in frame.dtypes.items():
-        if not is_numeric_dtype(dtype) and any(guarded(v) is not v for v in frame[name].unique()):
-            safe[name] = frame[name].astype("str").map(guarded)
+        if not is_numeric_dtype(dtype):
+            text = frame[name].astype("str")
+            suspects = text[text.str.contains(_SUSPECT) & ~text.str.fullmatch(_PLAIN_NUMBER)]
+            if any(_FORMULA.search(cell) for cell in suspects.unique()):
+                safe[name] = text.map(guarded)
     safe.columns = unique_names(map(guarded, frame.columns))
     return safe
 
