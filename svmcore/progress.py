@@ -6,6 +6,7 @@ stops the work by raising.
 
 import time
 from collections.abc import Callable
+from contextvars import ContextVar
 from dataclasses import dataclass
 
 
@@ -26,6 +27,19 @@ class OutOfTimeError(Exception):
 
 def unwatched(update: Update) -> None:
     """The progress of work that nobody is watching."""
+
+
+# Whoever shares out a machine's memory sets this, for the work on one thread. An `Update` cannot
+# carry a claim, since a step may pass its updates on late or not at all.
+on_claim: ContextVar[Callable[[int], None]] = ContextVar("on_claim", default=lambda size: None)
+
+
+def claim_memory(size: int) -> None:
+    """Say that the next step needs `size` bytes that no estimate could have foreseen.
+
+    Like a `Progress`, it may wait, or stop the work by raising.
+    """
+    on_claim.get()(size)
 
 
 def begin_step(progress: Progress, doing: str, done: float | None = None) -> Progress:

@@ -1,28 +1,51 @@
-"""The bytes that each kind of work needs at its peak, judged before any of them is spent."""
+"""The bytes that each kind of work needs at its peak, judged before any of them is spent.
+
+Data on disk comes back into memory while it is used, so each estimate counts the work's input too.
+"""
+
+import weakref
 
 from svmcore.data.dataset import Dataset
-from svmcore.data.on_disk import Content
+from svmcore.data.preprocess import encoded_width
+from svmcore.data.reading.cost import reading_cost
+from svmcore.estimator import peak_bytes
 from svmcore.experiment.result import Outcome
 from svmcore.experiment.settings import Settings
 
 FLOAT = 8
 
+_widths: weakref.WeakKeyDictionary[Dataset, int] = weakref.WeakKeyDictionary()
 
-def reading(content: Content) -> int:
+
+def reading(content: bytes | memoryview) -> int:
     """To read a file and type its columns."""
-    return 5 * len(content)
+    cost = reading_cost(content)
+    return cost.memory + FLOAT * cost.cells
 
 
 def fit(dataset: Dataset, settings: Settings) -> int:
     """To encode the rows and solve."""
-    return 3 * FLOAT * dataset.features.size
+    rows, width = len(dataset.y), _encoded_width(dataset)
+    encoding = FLOAT * dataset.features.size
+    solving = peak_bytes(rows, width, len(dataset.classes), settings.kernel == "linear")
+    return FLOAT * rows * width + max(encoding, solving)
 
 
 def refit(found: Outcome) -> int:
     """To solve these rows again, once or many times in turn: folds, a search, a sweep."""
-    return 3 * FLOAT * found.X.size
+    return fit(found.dataset, found.settings)
 
 
 def table(rows: int, columns: int) -> int:
     """To score, draw or export this many rows. Count the columns after encoding."""
-    return 3 * FLOAT * rows * columns
+    return 2 * FLOAT * rows * columns
+
+
+def _encoded_width(dataset: Dataset) -> int:
+    """Counting categories takes a pass over the text, and every run of a page asks."""
+    if dataset not in _widths:
+        features = dataset.features
+        text = [name for name, dtype in features.dtypes.items() if dtype.kind not in "iuf"]
+        extra = sum(encoded_width(features[name].nunique()) - 1 for name in text)
+        _widths[dataset] = features.shape[1] + extra
+    return _widths[dataset]

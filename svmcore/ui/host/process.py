@@ -1,20 +1,24 @@
-"""The server process, tuned for many visitors on a small host."""
+"""The server process, tuned for many visitors on a small host, and what they all share in it."""
 
 import ctypes
 import gc
 import sys
-import threading
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 
 import pyarrow as pa
-import streamlit as st
 from threadpoolctl import threadpool_limits
 
-from svmcore.data.on_disk import page_out
+from svmcore.data.limits import MEMORY_MEGABYTES
 from svmcore.experiment.formats.saved import MAX_SAVED_MEGABYTES
-from svmcore.ui.host.streamlit_internals import set_server_option
+from svmcore.ui.host import disk
+from svmcore.ui.host.jobs import Jobs
+from svmcore.ui.host.scheduler import Scheduler
+from svmcore.ui.host.store import Store
+from svmcore.ui.host.streamlit_internals import allow_uploads_of
 
-COLLECT_SECONDS = 1.0
+# Python, the libraries and a class's open pages take this much before the store has anything.
+PROGRAM_MEGABYTES = 290
 
 # glibc's M_MMAP_THRESHOLD and M_TRIM_THRESHOLD. Left to adapt, they grow until each thread keeps
 # up to 64 MB that it has freed.
@@ -22,44 +26,53 @@ _MALLOC_OPTIONS = {-3: 4 * 2**20, -1: 8 * 2**20}
 
 _libc = ctypes.CDLL(None) if sys.platform == "linux" else None
 _glibc = _libc if hasattr(_libc, "malloc_trim") else None
-_collection_due = threading.Lock()  # held while one is waiting
-
-
-@cache
-def prepare() -> None:
-    """Takes effect once, when the imports are done."""
-    # The server has an upload limit of its own, which must not undercut ours when that is raised.
-    option = "server.maxUploadSize"
-    set_server_option(option, max(st.get_option(option), MAX_SAVED_MEGABYTES))
-    # Visitors run in parallel already, and BLAS threads on top of them only fight.
-    threadpool_limits(1, user_api="blas")
-    if _glibc:
-        for parameter, size in _MALLOC_OPTIONS.items():
-            _glibc.mallopt(parameter, size)
-    # Streamlit's garbage collection after every run takes a sixth of a busy server's time.
-    set_server_option("runner.postScriptGC", False)
-    gc.collect()
-    gc.freeze()  # so that the libraries' objects are not scanned again
-
-
-def collect_soon() -> None:
-    """Have garbage collected in a moment, once for all the runs until then.
-
-    Python's own collector counts objects, not bytes, and would let old datasets pile up.
-    """
-
-    def collect() -> None:
-        _collection_due.release()
-        gc.collect()
-
-    if _collection_due.acquire(blocking=False):
-        threading.Timer(COLLECT_SECONDS, collect).start()
 
 
 def release_memory() -> None:
     """Hand back what large work has freed. Allocators otherwise keep it for its own thread."""
     gc.collect()
-    page_out()
+    disk.page_out()
     pa.default_memory_pool().release_unused()
     if _glibc:
         _glibc.malloc_trim(0)
+
+
+if MEMORY_MEGABYTES <= PROGRAM_MEGABYTES:
+    raise ValueError(
+        f"MARGIN_LAB_MEMORY_MEGABYTES must be more than the {PROGRAM_MEGABYTES} that the program "
+        "itself takes."
+    )
+STORE = Store((MEMORY_MEGABYTES - PROGRAM_MEGABYTES) * 10**6)
+SCHEDULER = Scheduler(STORE, release_memory)
+JOBS = Jobs(STORE, SCHEDULER)
+
+
+@cache
+def prepare() -> None:
+    """Takes effect once, when the imports are done."""
+    allow_uploads_of(MAX_SAVED_MEGABYTES)
+    # Visitors run in parallel already, and BLAS threads on top of them only fight. threadpoolctl
+    # keeps the thread that calls it for good, so that must not be a visitor's.
+    with ThreadPoolExecutor(1) as elsewhere:
+        elsewhere.submit(threadpool_limits, 1, user_api="blas").result()
+    if _glibc:
+        for parameter, size in _MALLOC_OPTIONS.items():
+            _glibc.mallopt(parameter, size)
+    collect_everything()
+
+
+def collect_everything() -> None:
+    """Collect all garbage, and exempt what is left from the collections until the next call.
+
+    Scanning the libraries' objects again and again would take most of a busy server's time. The
+    visitors of the moment are exempted with them, so this is called again when one has left.
+    """
+    gc.unfreeze()
+    gc.collect()
+    gc.freeze()
+
+
+def collect_soon() -> None:
+    from svmcore.ui.host import visitors
+
+    visitors.current()

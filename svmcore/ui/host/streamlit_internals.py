@@ -23,12 +23,54 @@ def forget_upload(file_id: str) -> None:
         context.uploaded_file_mgr.remove_file(context.session_id, file_id)
 
 
-def set_server_option(name: str, value: object) -> None:
-    """Change one of the options that `st.set_option` leaves to config.toml."""
+def allow_uploads_of(megabytes: int) -> None:
+    """Keep the server's own limit from undercutting ours, now and whenever config.toml changes."""
+
+    def raise_limit() -> None:
+        with suppress(*_MOVED):
+            option = "server.maxUploadSize"
+            config.set_option(option, max(config.get_option(option), megabytes))
+
     with suppress(*_MOVED):
         from streamlit import config
 
-        config.set_option(name, value)
+        raise_limit()
+        config.on_config_parsed(raise_limit, force_connect=True)
+
+
+def session_id() -> str | None:
+    """This visitor's, if there is a server to ask about it."""
+    with suppress(*_MOVED):
+        _runtime().is_active_session("")
+        return str(_run_context().session_id)
+    return None
+
+
+def is_connected(session: str | None) -> bool:
+    """In doubt it is, so that nobody loses data that they are using."""
+    with suppress(*_MOVED):
+        return session is None or bool(_runtime().is_active_session(session))
+    return True
+
+
+def drop_expired_sessions() -> None:
+    """Without this, a closed tab's state is dropped only when some later tab closes."""
+    with suppress(*_MOVED):
+        runtime = _runtime()
+        sessions = runtime._session_mgr._session_storage._cache
+        runtime._get_async_objs().eventloop.call_soon_threadsafe(sessions.expire)
+
+
+def sweep_downloads() -> None:
+    """Free the downloads that have been made. Streamlit does so only when some page runs."""
+    with suppress(*_MOVED):
+        _runtime().media_file_mgr.remove_orphaned_files()
+
+
+def _runtime() -> Any:
+    from streamlit import runtime
+
+    return runtime.get_instance()
 
 
 def _run_context() -> Any:

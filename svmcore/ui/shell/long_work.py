@@ -39,7 +39,10 @@ def run(
     memory: int,
     invitation: Invitation | None = None,
 ) -> T | None:
-    """`work.compute`, behind a button if there is an invitation. None means a message is shown."""
+    """`work.compute`, behind a button if there is an invitation. None means a message is shown.
+
+    Work that was asked for with the button goes on while the visitor looks at other pages.
+    """
 
     def attempt(progress: Progress) -> T | _Failure:
         try:
@@ -56,7 +59,7 @@ def run(
                 ask = partial(st.session_state.update, {asked: key})
                 st.button(invitation.button, key=f"{slot} start", type="primary", on_click=ask)
             return None
-        found = work.compute(slot, key, attempt, label, memory)
+        found = work.compute(slot, key, attempt, label, memory, lasting=invitation is not None)
         if not isinstance(found, _Failure):
             return found
         st.warning(literal(found.message), icon=":material/block:")

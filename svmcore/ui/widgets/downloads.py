@@ -5,7 +5,11 @@ from typing import Any
 
 import streamlit as st
 
+from svmcore.data.limits import MAX_SECONDS
+from svmcore.progress import Update, time_limited, unwatched
 from svmcore.ui.host import work
+from svmcore.ui.host.process import STORE
+from svmcore.ui.host.store import NoRoomError
 
 _TYPES = {
     "csv": "text/csv",
@@ -19,10 +23,16 @@ _TYPES = {
 def download(
     label: str, make: Callable[[], bytes | str], name: str, memory: int = 0, **options: Any
 ) -> None:
-    def in_turn() -> bytes | str:
-        with work.in_turn(memory):
-            return make()
+    """`memory` is the peak in bytes of making the file, the file included."""
 
+    def in_turn() -> bytes | str:
+        deadline = time_limited(unwatched, MAX_SECONDS)  # nobody can cancel the wait
+        return work.run(make, memory, lambda: deadline(Update("waiting")))
+
+    try:
+        STORE.check(memory)
+    except NoRoomError as error:
+        options |= {"disabled": True, "help": str(error)}
     st.download_button(
         label,
         in_turn,

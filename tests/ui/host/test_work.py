@@ -1,23 +1,37 @@
-import threading
-from dataclasses import replace
+import errno
+import tempfile
+
+import pytest
+from streamlit.testing.v1 import AppTest
 
 from svmcore.experiment.experiment import Experiment
 from svmcore.experiment.sources import Generated
-from svmcore.ui.host import work
+from svmcore.ui.host import jobs, store, work
+from svmcore.ui.host.process import STORE
 from svmcore.ui.shell import fitted
 from svmcore.ui.shell.frame import PAGES
+from tests.ui.host.test_jobs import Endless, until
 from tests.ui.visitor import LI_HANG, alphas, press, run, start, text, upload
 
 
-def test_pages_and_views_never_refit(monkeypatch):
-    app = start(Experiment(Generated(seed=11)))
-    work._cache.clear()
+def test_pages_and_other_visitors_never_refit(monkeypatch):
+    experiment = Experiment(Generated(seed=11))
+    app = start(experiment)
     monkeypatch.setattr(fitted, "fit", None)
-    for plot in ("margin", "landscape"):
-        run(app.segmented_control(key="plot").set_value(plot))
     for page in [*PAGES.values(), "app.py"]:
         run(app.switch_page(page))
     assert "Optimal" in text(app)
+    assert "Optimal" in text(start(experiment))
+
+
+def test_an_evicted_result_is_made_again(monkeypatch):
+    app = upload(start(), "evicted.csv", LI_HANG)
+    before, used = alphas(app), STORE.used
+    with monkeypatch.context() as patch:
+        patch.setattr(STORE, "budget", 0)
+        STORE._evict()
+    assert STORE.used < used
+    assert alphas(run(app)).equals(before)
 
 
 def test_a_one_cell_edit_is_another_dataset():
@@ -29,24 +43,55 @@ def test_a_one_cell_edit_is_another_dataset():
 def test_the_time_limit_gives_advice_and_another_try(monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(work, "MAX_SECONDS", 0)
-        patch.setattr(work, "QUIET_SECONDS", 0)
         app = start(Experiment(Generated(seed=12)))
     assert "was stopped after" in app.warning[0].value
     assert "Optimal" in text(press(app, "Try again"))
 
 
-def test_heavy_work_takes_turns_while_light_work_goes_on():
-    waited, order = threading.Event(), []
+def test_a_fit_that_cannot_have_its_memory_is_refused_unstarted(monkeypatch):
+    monkeypatch.setattr(STORE, "budget", 10**7)
+    monkeypatch.setattr(fitted, "fit", None)
+    app = start(Experiment(Generated(size=100_000, seed=13)))
+    assert "MB of memory" in app.warning[0].value
+    assert app.sidebar.children
 
-    def second():
-        with work.in_turn(True, waited.set):
-            order.append("second")
 
-    thread = threading.Thread(target=second)
-    with work.in_turn(True):
-        thread.start()
-        assert waited.wait(30)
-        assert "Optimal" in text(start(Experiment(replace(Generated(), seed=13))))
-        order.append("first")
-    thread.join()
-    assert order == ["first", "second"]
+def test_a_full_temporary_folder_loses_nothing_that_memory_can_hold(monkeypatch):
+    def full():
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(store, "LEAST_ON_DISK", 1)
+    monkeypatch.setattr(tempfile, "TemporaryFile", full)
+    assert "Optimal" in text(upload(start(), "full.csv", LI_HANG))
+
+
+def _search_page():
+    import streamlit as st
+
+    from svmcore.ui.host import work
+
+    if st.session_state["tab"] == "search":
+        job, lasting = st.session_state["job"], st.session_state["lasting"]
+        st.session_state["found"] = work.compute("search", id(job), job, "Search", 0, lasting)
+
+
+@pytest.mark.parametrize("lasting", [True, False])
+def test_only_a_lasting_job_outlives_a_look_at_another_tab(monkeypatch, lasting):
+    def click_elsewhere(bar, job):
+        watched.append(job)
+        work.st.session_state["tab"] = "other"
+        work.st.rerun()
+
+    watched, search = [], Endless()
+    monkeypatch.setattr(jobs, "UNWATCHED_SECONDS", 0)
+    monkeypatch.setattr(work.ProgressBar, "show", click_elsewhere)
+    app = AppTest.from_function(_search_page, default_timeout=60)
+    for name, value in {"tab": "search", "job": search, "lasting": lasting}.items():
+        app.session_state[name] = value
+    run(app)
+    seconds = watched[0].ticket.seconds
+    until(lambda: watched[0].ended.is_set() or watched[0].ticket.seconds > seconds + 0.1)
+    search.finish.set()
+    app.session_state["tab"] = "search"
+    assert run(app).session_state["found"] == "done"
+    assert search.starts == (1 if lasting else 2)
