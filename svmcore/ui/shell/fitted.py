@@ -12,7 +12,7 @@ from svmcore.experiment.remedies import Remedies, remedies
 from svmcore.experiment.result import Outcome, Refusal, Result, fit, fit_pair
 from svmcore.experiment.sources import Absent, Drawn
 from svmcore.experiment.verdict import refusal_text
-from svmcore.ui.host import work
+from svmcore.ui.host import estimates, work
 from svmcore.ui.shell import state
 from svmcore.ui.widgets.controls import select
 from svmcore.ui.widgets.text import literal
@@ -67,7 +67,7 @@ def outcome() -> Outcome:
         (experiment.key, experiment.view.pair),
         lambda progress: fit_pair(whole, experiment.view.pair, progress),
         "Solving",
-        work.is_heavy(*whole.X.shape),
+        estimates.refit(whole),
     )
     if found is None:
         st.stop()
@@ -81,7 +81,7 @@ def _whole_outcome() -> Outcome:
         experiment.key,
         lambda progress: fit(rows, experiment.settings, progress),
         "Solving",
-        work.is_heavy(*rows.features.shape),
+        estimates.fit(rows, experiment.settings),
     )
     if found is None:
         st.stop()
@@ -120,7 +120,7 @@ def offer_remedies(found: Outcome) -> None:
         (experiment.data_key, experiment.settings, experiment.view.pair),
         lambda progress: remedies(found, experiment.settings, progress),
         "Trying what would help",
-        heavy=False,
+        estimates.refit(found),
     )
     show_remedies("remedy", offers or {})
 
