@@ -67,6 +67,14 @@ def sweep_downloads() -> None:
         _runtime().media_file_mgr.remove_orphaned_files()
 
 
+def forget_compiled_pages() -> bool:
+    """Have each page's file read again. Without it, a push needs a reboot."""
+    with suppress(*_MOVED):
+        _runtime()._script_cache.clear()
+        return True
+    return False
+
+
 def _runtime() -> Any:
     from streamlit import runtime
 
