@@ -1,5 +1,9 @@
 """The entry point, and the Margin page: where the boundary is, and which rows hold it up."""
 
+from svmcore.ui.host.pushes import load_latest
+
+load_latest(__file__)  # before the other imports, which a push may have changed
+
 import streamlit as st
 
 from svmcore.experiment.result import Result

@@ -1,5 +1,9 @@
 """Data: what was read, what was changed, and which columns are used."""
 
+from svmcore.ui.host.pushes import load_latest
+
+load_latest(__file__)  # before the other imports, which a push may have changed
+
 import numpy as np
 import pandas as pd
 import streamlit as st

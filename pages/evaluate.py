@@ -1,5 +1,9 @@
 """Evaluate: how good the model is on rows it has not seen, and which settings are best."""
 
+from svmcore.ui.host.pushes import load_latest
+
+load_latest(__file__)  # before the other imports, which a push may have changed
+
 import streamlit as st
 
 from svmcore.ui.evaluate import tabs

@@ -1,5 +1,9 @@
 """Predict: what the model says about new rows, and why."""
 
+from svmcore.ui.host.pushes import load_latest
+
+load_latest(__file__)  # before the other imports, which a push may have changed
+
 import streamlit as st
 
 from svmcore.ui.predict.explanation import show_explanation

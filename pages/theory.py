@@ -1,5 +1,9 @@
 """Theory: why this is the answer, with this experiment's numbers."""
 
+from svmcore.ui.host.pushes import load_latest
+
+load_latest(__file__)  # before the other imports, which a push may have changed
+
 import streamlit as st
 
 from svmcore.experiment.result import Refusal
