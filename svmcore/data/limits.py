@@ -71,7 +71,7 @@ def check_line(number: int, length: int) -> None:
     """Refuse a text that goes on and on without rows, or without line ends."""
     if number > _LINES_PER_ROW * (MAX_ROWS + SPARE_ROWS):
         raise DataError(
-            f"The file has over {number - 1:,} lines, most of them empty. Delete those."
+            f"The file has at least {number:,} lines, most of them empty. Delete those."
         )
     if length >= LONGEST_LINE:
         raise DataError(

@@ -16,7 +16,7 @@ from svmcore.data.reading.grid import EMPTY_FILE
 from svmcore.data.reading.libsvm import read_libsvm
 from svmcore.data.reading.matlab import read_matlab
 from svmcore.data.reading.parquet import read_parquet
-from svmcore.data.reading.text import ENCODINGS, guess_encoding, lines_of, take_opening
+from svmcore.data.reading.text import ENCODINGS, guess_encoding, line_batches
 from svmcore.data.reading.typed import read_table
 from svmcore.data.reading.workbook import read_workbook
 from svmcore.errors import DataError
@@ -53,18 +53,17 @@ def _read(data: bytes, options: ReadOptions, every_row: bool) -> Cells:
             return read_matlab(data)
 
     encoding = options.encoding or guess_encoding(data)
-    later = lines_of(data, encoding)
+    later = line_batches(data, encoding)
     del data  # so that the bytes are freed once they are cut into cells
-    opening = take_opening(later)
-    lines = chain(opening, later)
+    opening = next(later, [""])
     # Choosing a separator is the user's way to say that this is a plain table after all.
     match "text" if options.separator else text_format(opening):
         case "arff":
-            cells = read_arff(lines)
+            cells = read_arff(chain(opening, chain.from_iterable(later)))
         case "libsvm":
-            cells = read_libsvm(lines)
+            cells = read_libsvm(chain([opening], later))
         case _:
-            cells = read_delimited(lines, opening, options, every_row)
+            cells = read_delimited(opening, later, options, every_row)
     notes = cells.notes
     if options.encoding is None and not encoding.startswith("utf"):
         advice = "If letters look wrong, choose another encoding."

@@ -16,7 +16,7 @@ import pyarrow.compute as pc
 
 from svmcore.data import limits
 from svmcore.data.cells import Cells, trimmed, unique_names
-from svmcore.data.reading.grid import Row, build_grid
+from svmcore.data.reading.grid import Row, build_grid, in_batches
 from svmcore.errors import DataError
 from svmcore.wording import counted, quoted
 
@@ -31,7 +31,7 @@ def read_arff(text: Iterable[str]) -> Cells:
     stripped = enumerate(map(str.strip, text), 1)
     lines = ((number, line) for number, line in stripped if line[:1] not in ("", "%"))
     types, nominal, label = _declarations(lines)
-    grid = build_grid(_rows(lines, len(types)))
+    grid = build_grid(in_batches(_rows(lines, len(types))))
     limits.check_size(len(grid), len(types), len(grid) * len(types))
     rows, columns = np.arange(len(grid)), {}
     for position, (name, declared) in enumerate(types.items()):

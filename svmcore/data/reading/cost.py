@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 from svmcore.data import limits
 from svmcore.data.reading.formats import ZIP, binary_format
 from svmcore.data.reading.libsvm import is_libsvm
-from svmcore.data.reading.text import OPENING_CHARACTERS
+from svmcore.data.reading.text import BATCH_CHARACTERS
 from svmcore.errors import DataError
 
 # Text is held as the file, as the grid and as the frame; a cell has an offset in the last two.
@@ -69,7 +69,7 @@ def declared_size(data: bytes | memoryview) -> int:
 
 def _text_cost(data: bytes | memoryview) -> Cost:
     # Separators and digits are the same bytes in every encoding, bar the zeros of UTF-16.
-    start = bytes(data[:OPENING_CHARACTERS])
+    start = bytes(data[:BATCH_CHARACTERS])
     scale = len(data) / max(len(start), 1)
     text = start.replace(b"\0", b"").decode("ascii", "ignore")
     lines = text.splitlines()

@@ -2,15 +2,20 @@
 
 import csv
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import chain
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from svmcore.data import limits
 from svmcore.data.cells import Cells, Note, ReadOptions
 from svmcore.data.numbers import NUMBER
-from svmcore.data.reading.grid import WHITE_SPACE, Row, build_grid
+from svmcore.data.reading.grid import WHITE_SPACE, Batch, Row, build_grid, in_batches
 from svmcore.data.reading.layout import find_layout
 from svmcore.errors import DataError
 
@@ -29,9 +34,9 @@ _BELIEF = {"\t": 0.2, ";": 0.3, "|": 0.4, ",": 0.6, " ": 0.85, "": 0.9}
 
 
 def read_delimited(
-    lines: Iterator[str], opening: list[str], options: ReadOptions, every_row: bool
+    opening: list[str], later: Iterator[list[str]], options: ReadOptions, every_row: bool
 ) -> Cells:
-    """The table in these lines, of which `opening` is the start."""
+    """The table in a first batch of lines and the later ones."""
     separator = options.separator or _guess_separator([line.rstrip("\n") for line in opening])
     if len(separator) != 1 or separator in '"\r\n' or not separator.isascii():
         raise DataError("The separator must be one character, such as a comma. Choose another.")
@@ -40,7 +45,7 @@ def read_delimited(
         re.search(f'(?m)(?:^|{re.escape(separator)}) +"', "".join(opening))
     )
     strays: list[int] = []
-    grid = build_grid(_rows(lines, separator, skip_spaces, strays))
+    grid = build_grid(_split(chain([opening], later), separator, skip_spaces, strays))
     layout = find_layout(grid, replace(options, separator=separator, sheet=None), every_row)
     notes = [Note.at(strays, _STRAY_QUOTES)] if strays else []
     return layout.cells("text", notes)
@@ -98,42 +103,61 @@ def _belief(cell: str, separator: str) -> float:
     return next(belief for mark, belief in _BELIEF.items() if mark != separator and mark in cell)
 
 
-def _rows(
-    lines: Iterator[str], separator: str, skip_spaces: bool, strays: list[int]
-) -> Iterator[Row]:
+def _split(
+    batches: Iterator[list[str]], separator: str, skip_spaces: bool, strays: list[int]
+) -> Iterator[Batch]:
     """Cut lines into rows, adding to `strays` the lines whose quotes do not pair up."""
-    number, taken = 1, list[str]()  # the line on which the next row starts, and its lines so far
+    number = 1  # the line on which the next row starts
+    waiting, taken = deque[str](), list[str]()  # the lines not yet cut, and those of that row
 
-    def feed(again: list[str]) -> Iterator[str]:
+    def feed() -> Iterator[str]:
         size = 0
-        for line in chain(again, lines):
+        while size <= limits.LONGEST_LINE:
+            if taken and not waiting:  # a quoted cell runs on into the next batch
+                waiting.extend(next(batches, ()))
+            if not waiting:
+                return
+            line = waiting.popleft()
             size = size + len(line) if taken else 0
             taken.append(line)
-            if size > limits.LONGEST_LINE:
-                raise csv.Error("a quotation mark is still open")
             yield line
 
-    while True:
-        again, taken[:] = taken[:], []
-        source = _spaced(feed(again), separator)
-        try:
-            for row in csv.reader(
-                source, delimiter=separator, skipinitialspace=skip_spaces, strict=True
-            ):
-                yield number, row
-                number += len(taken)
+    def quoted_rows() -> Iterator[Row]:
+        nonlocal number
+        read = partial(csv.reader, delimiter=separator, skipinitialspace=skip_spaces, strict=True)
+        while waiting:
+            try:
+                for row in read(_spaced(feed(), separator)):
+                    yield number, row
+                    number += len(taken)
+                    taken.clear()
+            except csv.Error:
+                # A stray quote swallowed these lines. The last of several may open a proper cell.
+                if len(taken) > 1:
+                    waiting.appendleft(taken.pop())
+                for line in taken:
+                    row = _split_leniently(line.rstrip("\n"), separator)
+                    if any(cell.lstrip().startswith('"') for cell in row):
+                        strays.append(number)
+                    yield number, row
+                    number += 1
                 taken.clear()
-            return
-        except csv.Error:
-            # A stray quote swallowed these lines. The one where it ended may open a proper cell.
-            swallowed = max(1, len(taken) - 1)
-            for line in taken[:swallowed]:
-                row = _split_leniently(line.rstrip("\n"), separator)
-                if any(cell.lstrip().startswith('"') for cell in row):
-                    strays.append(number)
-                yield number, row
-                number += 1
-            del taken[:swallowed]
+
+    for lines in batches:
+        if '"' in "".join(lines):
+            waiting.extend(lines)
+            yield from in_batches(quoted_rows())
+        else:  # Arrow is three times as quick as the csv module, where there is no quoting to undo
+            yield number + np.arange(len(lines)), split_plain(lines, separator)
+            number += len(lines)
+
+
+def split_plain(lines: list[str], separator: str) -> pa.ListArray:
+    """Cut lines that have no quotes."""
+    text = pa.array(lines, pa.string())
+    if separator == WHITE_SPACE:
+        return pc.ascii_split_whitespace(pc.ascii_trim_whitespace(text))
+    return pc.split_pattern(pc.ascii_rtrim(text, "\n"), separator)
 
 
 def _split_leniently(line: str, separator: str) -> list[str]:

@@ -1,8 +1,7 @@
 """The cells of a text file or a sheet, before anything is known about its header."""
 
-from collections.abc import Iterable, Iterator, Sized
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from typing import TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -18,10 +17,12 @@ WHITE_SPACE = " "  # as a separator, any run of it
 EMPTY_FILE = "The file is empty. Choose one with a row for each example."
 
 Row = tuple[int, list[str]]  # the line on which it starts, and its cells
-Item = TypeVar("Item", bound=Sized)
+Batch = tuple[NDArray[np.int64], pa.ListArray]  # the same for several rows
 
-# Enough cells or characters for Arrow to work in bulk, and too few to matter as Python objects.
-_BATCH_SIZE = 50_000
+# Enough cells for Arrow to work in bulk, and too few to matter as Python objects.
+_BATCH_CELLS = 50_000
+# Arrow finds a cell by a 32-bit offset, however far the limits are raised.
+_MOST_TEXT = 2**31 - 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,12 +79,12 @@ class Grid:
         ]
 
 
-def build_grid(rows: Iterable[Row]) -> Grid:
+def build_grid(batches: Iterable[Batch]) -> Grid:
     """Gather rows, refusing a table as soon as it passes a limit."""
     pieces, shapes, empty, padded = [], [], [], []
     row_count = cell_count = 0
-    for lines, batch in batches(rows):
-        cells, shape, is_padded = _measure(pa.array(batch, pa.list_(pa.large_string())))
+    for lines, rows in batches:
+        cells, shape, is_padded = _measure(rows)
         extents, widths = shape[:2]
         used = extents > 0
         pieces.append(cells)
@@ -96,7 +97,12 @@ def build_grid(rows: Iterable[Row]) -> Grid:
         )
     if row_count == 0:
         raise DataError(EMPTY_FILE)
-    cells = pa.concat_arrays([*pieces, pa.array([""], pa.large_string())])
+    if sum(piece.nbytes for piece in pieces) > _MOST_TEXT:
+        raise DataError("The table holds over 2 GB of text. Keep fewer rows or columns.")
+    cells = pa.concat_arrays([*pieces, pa.array([""])])
+    del pieces
+    # Arrow would keep their memory for itself, on top of what the table is about to take.
+    pa.default_memory_pool().release_unused()
     extents, widths, filled, indents, lines = np.hstack(shapes)
     empty_lines, empty_widths = np.hstack(empty)
     starts = np.cumsum(extents) - extents
@@ -114,17 +120,17 @@ def build_grid(rows: Iterable[Row]) -> Grid:
     )
 
 
-def batches(rows: Iterable[tuple[int, Item]]) -> Iterator[tuple[NDArray[np.int64], list[Item]]]:
-    """Numbered rows in groups of about equal size, each with its line numbers."""
+def in_batches(rows: Iterable[Row]) -> Iterator[Batch]:
+    """Rows in groups of about equal size."""
     lines, batch, size = [], [], 0
     for line, row in rows:
         lines.append(line)
         batch.append(row)
-        if (size := size + len(row) + 1) >= _BATCH_SIZE:
-            yield np.array(lines), batch
+        if (size := size + len(row) + 1) >= _BATCH_CELLS:
+            yield np.array(lines), pa.array(batch, pa.list_(pa.string()))
             lines, batch, size = [], [], 0
     if batch:
-        yield np.array(lines), batch
+        yield np.array(lines), pa.array(batch, pa.list_(pa.string()))
 
 
 def _measure(rows: pa.ListArray) -> tuple[pa.Array, NDArray[np.int64], NDArray[np.bool_]]:

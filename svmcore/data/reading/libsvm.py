@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import count
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,8 @@ from numpy.typing import NDArray
 
 from svmcore.data import limits
 from svmcore.data.cells import Cells, Note, matches
-from svmcore.data.reading.grid import batches
+from svmcore.data.reading.delimited import split_plain
+from svmcore.data.reading.grid import WHITE_SPACE
 from svmcore.errors import DataError
 from svmcore.wording import counted, quoted
 
@@ -42,7 +44,7 @@ def is_libsvm(lines: list[str]) -> bool:
     return 2 * paired > len(sample) - bare and paired > 0
 
 
-def read_libsvm(text: Iterable[str]) -> Cells:
+def read_libsvm(batches: Iterable[list[str]]) -> Cells:
     """The label column, if the file has labels, and then every feature up to the last one used.
 
     scikit-learn's reader would not do: it names no line in its errors, and refuses labels that
@@ -51,9 +53,8 @@ def read_libsvm(text: Iterable[str]) -> Cells:
     parts, labels, row_lines = [], [], []
     skipped, edited = list[int](), list[int]()
     rows, lowest, highest = 0, 1, 0
-    for lines, batch in batches(_bare_rows(text, skipped, edited)):
-        tokens = pc.utf8_split_whitespace(pa.array(batch, pa.string()))
-        label, sizes, indices, values = _parse(tokens, lines)
+    for lines, bare in _bare_rows(batches, skipped, edited):
+        label, sizes, indices, values = _parse(split_plain(bare, WHITE_SPACE), lines)
         lowest, highest = indices.min(initial=lowest), indices.max(initial=highest)
         parts.append((rows, sizes, indices, values))
         labels.append(label)
@@ -80,22 +81,27 @@ def read_libsvm(text: Iterable[str]) -> Cells:
 
 
 def _bare_rows(
-    text: Iterable[str], skipped: list[int], edited: list[int]
-) -> Iterator[tuple[int, str]]:
-    """Each row without its comment or qid. The lines skipped and edited go into those lists."""
-    for number, line in enumerate(text, 1):
-        bare = _IGNORED.sub("", line) if "#" in line or "q" in line else line
-        if not bare.strip():
-            skipped.append(number)
-            continue
-        if re.match(_LABELS, bare):
-            raise DataError(
-                f"This is LIBSVM text whose rows have several labels, as on line {number}. "
-                "A row can be in only one class, so keep one label in each."
-            )
-        if bare != line:
-            edited.append(number)
-        yield number, bare.strip()
+    batches: Iterable[list[str]], skipped: list[int], edited: list[int]
+) -> Iterator[tuple[NDArray[np.int64], list[str]]]:
+    """Each batch's lines and bare rows, adding to the lists the lines skipped and edited."""
+    numbers = count(1)
+    for batch in batches:
+        rows = {}
+        for line, number in zip(batch, numbers, strict=False):
+            bare = _IGNORED.sub("", line) if "#" in line or "q" in line else line
+            if not bare.strip():
+                skipped.append(number)
+                continue
+            if "," in bare and re.match(_LABELS, bare):
+                raise DataError(
+                    f"This is LIBSVM text whose rows have several labels, as on line {number}. "
+                    "A row can be in only one class, so keep one label in each."
+                )
+            if bare != line:
+                edited.append(number)
+            rows[number] = bare
+        if rows:
+            yield np.array(list(rows)), list(rows.values())
 
 
 def _parse(

@@ -38,8 +38,8 @@ ENCODINGS = {
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _GUESSED = ("ascii", *_UNICODE, "cp1252", "cp1251", "cp932", "gb18030", "big5hkscs", "cp949")
 
-# The start of a text that shows its format and separator, even below a long preamble.
-OPENING_CHARACTERS = 1 << 18
+# Enough to show a file's format and for Arrow to work in bulk, and too little to matter in memory.
+BATCH_CHARACTERS = 1 << 18
 
 
 def guess_encoding(data: bytes) -> str:
@@ -55,18 +55,23 @@ def guess_encoding(data: bytes) -> str:
     return "utf-8" if guess["encoding"] in ("ascii", "utf-8-sig") else guess["encoding"]
 
 
-def lines_of(data: bytes, encoding: str) -> Iterator[str]:
-    """The file's lines, with any kind of line end as a line feed. The whole text is never held."""
+def line_batches(data: bytes, encoding: str) -> Iterator[list[str]]:
+    """The file's lines, each ending in a line feed, in batches. The whole text is never held."""
+    count = 0
     try:
         stream = io.TextIOWrapper(io.BytesIO(data), encoding)
-        for number, line in enumerate(iter(lambda: stream.readline(limits.LONGEST_LINE), ""), 1):
-            limits.check_line(number, len(line))
-            if "\0" in line:
+        while lines := stream.readlines(BATCH_CHARACTERS):
+            lines[0] = lines[0].removeprefix("\ufeff")
+            if "\0" in "".join(lines):
+                line = next(n for n, line in enumerate(lines, count + 1) if "\0" in line)
                 raise DataError(
-                    f"Line {number} holds binary data (a zero byte), not text. Check the encoding, "
+                    f"Line {line} holds binary data (a zero byte), not text. Check the encoding, "
                     "or save the data again as CSV or .xlsx."
                 )
-            yield line.removeprefix("\ufeff")
+            count += len(lines)
+            # A very long line fills its batch, and so is the last in it.
+            limits.check_line(count, len(lines[-1]))
+            yield lines
     except LookupError:
         raise DataError(f"{quoted(encoding)} is not a known encoding. Choose another.") from None
     except UnicodeError:
@@ -74,13 +79,3 @@ def lines_of(data: bytes, encoding: str) -> Iterator[str]:
             f"The file is not {ENCODINGS.get(encoding, encoding)} text: it is binary, cut off or "
             "in another encoding. Choose another encoding, or save it again as UTF-8."
         ) from None
-
-
-def take_opening(lines: Iterator[str]) -> list[str]:
-    """Take the first lines, of which there is always one."""
-    opening, size = [], 0
-    for line in lines:
-        opening.append(line)
-        if (size := size + len(line)) > OPENING_CHARACTERS:
-            break
-    return opening or [""]

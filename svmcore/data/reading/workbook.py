@@ -16,7 +16,7 @@ from svmcore.data.cells import Cells, Note, ReadOptions, matches, trimmed
 from svmcore.data.classes import number_text
 from svmcore.data.reading.cost import declared_size
 from svmcore.data.reading.formats import ZIP
-from svmcore.data.reading.grid import Row, build_grid
+from svmcore.data.reading.grid import Row, build_grid, in_batches
 from svmcore.data.reading.layout import find_layout
 from svmcore.data.reading.unpacker import Merge
 from svmcore.data.reading.unpacking import unpacked
@@ -42,7 +42,7 @@ def read_workbook(data: bytes, options: ReadOptions, every_row: bool) -> Cells:
         is_number = np.zeros((end[0] + 1, end[1] + 1 - start[1]), dtype=bool)
         merged: list[int] = []
         rows = _unmerged(chain.from_iterable(messages), merges, start[1], merged)
-        grid = build_grid(_as_text(rows, is_number))
+        grid = build_grid(in_batches(_as_text(rows, is_number)))
 
     notes = []
     if len(names) > 1 and options.sheet is None:
