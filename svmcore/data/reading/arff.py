@@ -22,7 +22,7 @@ from svmcore.wording import counted, quoted
 
 _ATTRIBUTE = re.compile(r"""(?i)@attribute\s+('(?:\\.|[^'\\])*'|"[^"]*"|[^\s{]+)\s*(\S.*)""")
 _NUMERIC = ("numeric", "real", "integer")
-_QUOTE = re.compile(r"""(?:^|[,\s])(['"])""")
+_QUOTED = re.compile(r"""'(?:\\.|[^'\\])*+'|["]((?:\\.|[^"\\])*+)["]""")
 _GAP = "?"
 
 
@@ -102,16 +102,18 @@ def _rows(lines: Iterator[tuple[int, str]], width: int) -> Iterator[Row]:
 
 def _split(line: str, number: int, separator: str = ",") -> list[str]:
     """Cut a line at its separators. Either kind of quotation mark may enclose a value."""
-    quote = _QUOTE.search(line) if "'" in line or '"' in line else None
+    if '"' in line:
+        line = _QUOTED.sub(_in_single_quotes, line)
+    line = line.replace(",\t", ", ") if "'" in line else line.partition(" %")[0]
     reader = csv.reader(
-        [line.replace(",\t", ", ") if quote else line.partition(" %")[0]],
-        delimiter=separator,
-        quotechar=quote[1] if quote else None,
-        escapechar="\\",
-        skipinitialspace=True,
+        [line], delimiter=separator, quotechar="'", escapechar="\\", skipinitialspace=True
     )
     try:
         return next(reader)
     except csv.Error:
         where = f"Line {number}" if number else "A declaration"
         raise DataError(f"{where} of the ARFF file has a value that is too long.") from None
+
+
+def _in_single_quotes(value: re.Match[str]) -> str:
+    return value[0] if value[1] is None else "'" + re.sub(r"(?<!\\)'", "''", value[1]) + "'"

@@ -1,7 +1,6 @@
 """What reading a file will take, estimated in a moment and without reading it."""
 
 import re
-import zipfile
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -9,7 +8,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from svmcore.data import limits
-from svmcore.data.reading.formats import ZIP, binary_format
+from svmcore.data.reading.formats import binary_format, zip_parts
 from svmcore.data.reading.libsvm import is_libsvm
 from svmcore.data.reading.text import BATCH_CHARACTERS
 from svmcore.errors import DataError
@@ -46,8 +45,8 @@ def reading_cost(data: bytes | memoryview) -> Cost:
         return _text_cost(data)
     size = len(data)
     if format == "workbook":
-        packed = data[: len(ZIP)] == ZIP
-        size = min(declared_size(data), limits.MAX_UNPACKED_BYTES) if packed else size
+        packed = sum(part.file_size for part in zip_parts(data))
+        size = packed or size
         cells = min(size // (_XML_PER_CELL if packed else _XLS_PER_CELL), limits.MAX_SHEET_CELLS)
         return Cost(cells, _UNPACKER_BYTES + 2 * len(data) + _BYTES_PER_SHEET_CELL * cells)
     cells = size // _MATLAB_PER_CELL
@@ -58,13 +57,6 @@ def reading_cost(data: bytes | memoryview) -> Cost:
     cells = min(cells, limits.MAX_CELLS)
     # Both processes hold the file and the table.
     return Cost(cells, _UNPACKER_BYTES + 2 * (size + _BYTES_PER_NUMBER * cells))
-
-
-def declared_size(data: bytes | memoryview) -> int:
-    """What a zip archive says that it unpacks to."""
-    with suppress(Exception), zipfile.ZipFile(pa.BufferReader(data)) as archive:
-        return sum(part.file_size for part in archive.infolist())
-    return len(data)
 
 
 def _text_cost(data: bytes | memoryview) -> Cost:

@@ -1,12 +1,21 @@
 """Which format a file is in, by its content. One that is not read is refused by its name."""
 
 import re
+import zipfile
+from contextlib import suppress
+from itertools import islice
+
+import pyarrow as pa
 
 from svmcore.data.cells import Format
 from svmcore.data.reading.libsvm import is_libsvm
 from svmcore.errors import DataError
 
-ZIP = b"PK\x03\x04"
+_ZIP = b"PK\x03\x04"
+# Listing a zip archive takes memory for each part, and no workbook has so many.
+_MOST_PARTS = 20_000
+# An OpenDocument file names its kind within this many bytes.
+_ZIP_START = 100
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _UNPACK = "Unpack it, and open the table inside."
 _EXPORT = "Save the data as CSV or .xlsx."
@@ -54,15 +63,16 @@ _OTHER_BINARY = {
     "a SAS file": rb"\0{12}\xc2\xea\x81\x60|HEADER RECORD\*{7}",
 }
 _ORANGE_TYPE = r"(?:[cdst]|continuous|discrete|string|time)"
-_ORANGE_FLAG = r"(?:class|meta|ignore|weight|[cmiw])"
+_ORANGE_KIND = rf"(?:{_ORANGE_TYPE}|[^\t\n ]+ [^\t\n]+)"  # a type, or else a list of values
+_ORANGE_FLAG = r"(?:class|meta|ignore|weight|[mi])"
 _OTHER_TEXT = {
     "JSON data": r'\s*(?:\[\s*)*(?:\{\s*(?:"[^"]*"\s*:|\}|$)|\[\s*(?:\[|\]\s*\Z|\Z))'
     r"|\s*\[(?:\s*\n|[^\n\]]*\]\s*\Z)",
     "HTML or XML": r"(?i)\s*<(?:\?xml|!doctype|!--|html|head|meta|table|svg)",
     "rich text (RTF)": r"\{\\rtf",
     # Below the names come a line of types and a line of flags, or else the names carry them.
-    "a table in Orange's format": rf"(?=.*\n(?:.*\t)?{_ORANGE_TYPE}[\t\n]).*\n.*\t.*\n"
-    rf"(?:{_ORANGE_FLAG}?\t)+{_ORANGE_FLAG}?\n(?!(?:{_ORANGE_FLAG}?[\t\n]){{2}})"
+    "a table in Orange's format": rf".*\t.*\n(?=(?:.*\t)?{_ORANGE_TYPE}[\t\n])"
+    rf"(?>{_ORANGE_KIND}\t)+{_ORANGE_KIND}\n(?:{_ORANGE_FLAG}?\t)+{_ORANGE_FLAG}?\n"
     r"|(?:.*[\t,])?[cmi][CDST]#\w",
     "a Matrix Market file": r"%%MatrixMarket",
     "Octave's text format": r"(?:#.*\n)*# name: .*\n# type: ",
@@ -77,6 +87,9 @@ _ARFF = re.compile(r"\s*@(?:relation|attribute)\s", re.IGNORECASE)
 
 def binary_format(data: bytes | memoryview) -> Format | None:
     """The binary format that these bytes are read as, or None if they may be text."""
+    if parts := zip_parts(data):
+        # Only the names count, or a workbook inside an archive would pass for the file itself.
+        data = bytes(data[:_ZIP_START]) + " ".join(part.filename for part in parts).encode()
     for format, signature in _READ.items():
         if re.match(signature, data, re.DOTALL):
             return format
@@ -86,6 +99,17 @@ def binary_format(data: bytes | memoryview) -> Format | None:
             if re.match(signature, data, re.DOTALL):
                 raise DataError(f"This is {name}, which cannot be read. {advice}")
     return None
+
+
+def zip_parts(data: bytes | memoryview) -> list[zipfile.ZipInfo]:
+    """What a zip archive says that it holds. Any other file, or a damaged one, has no parts."""
+    if data[: len(_ZIP)] != _ZIP:
+        return []
+    if any(islice(re.finditer(rb"PK\x01\x02", data), _MOST_PARTS, None)):
+        raise DataError(f"This is a zip archive of over {_MOST_PARTS:,} files. {_UNPACK}")
+    with suppress(Exception), zipfile.ZipFile(pa.BufferReader(data)) as archive:
+        return archive.infolist()
+    return []
 
 
 def text_format(opening: list[str]) -> Format:

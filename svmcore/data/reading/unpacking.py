@@ -49,10 +49,13 @@ def unpacked(format: Format, data: bytes, argument: int | None = None) -> Iterat
 
 def damaged(format: Format) -> DataError:
     """The refusal of a file that its library cannot make sense of."""
-    return DataError(
-        f"The {_NAMES[format]} is damaged or has a password, and cannot be opened. "
-        "Save it again, or save the data as CSV."
-    )
+    if format == "workbook":  # calamine has one kind of error for all of these
+        return DataError(
+            "The workbook is damaged, has a password, or has a sheet past the limit of "
+            f"{limits.MAX_SHEET_CELLS:,} cells. Delete stray cells far from the table and save it "
+            "again without a password, or save the sheet as CSV."
+        )
+    return DataError(f"The {_NAMES[format]} is damaged. Save it again, or save the data as CSV.")
 
 
 def _messages(process: subprocess.Popen[bytes], format: Format, data: bytes) -> Iterator[Any]:

@@ -14,8 +14,7 @@ from numpy.typing import NDArray
 from svmcore.data import limits
 from svmcore.data.cells import Cells, Note, ReadOptions, matches, trimmed
 from svmcore.data.classes import number_text
-from svmcore.data.reading.cost import declared_size
-from svmcore.data.reading.formats import ZIP
+from svmcore.data.reading.formats import zip_parts
 from svmcore.data.reading.grid import Row, build_grid, in_batches
 from svmcore.data.reading.layout import find_layout
 from svmcore.data.reading.unpacker import Merge
@@ -28,8 +27,7 @@ SheetRow = list[str | float]
 
 def read_workbook(data: bytes, options: ReadOptions, every_row: bool) -> Cells:
     """The chosen sheet, or else the first visible one that holds a table of numbers."""
-    if data.startswith(ZIP):
-        limits.check_unpacked(declared_size(data))
+    limits.check_unpacked(sum(part.file_size for part in zip_parts(data)))
     with unpacked("workbook", data, options.sheet) as messages:
         names = tuple(next(messages))
         if not 0 <= (options.sheet or 0) < len(names):

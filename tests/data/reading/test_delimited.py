@@ -1,14 +1,12 @@
 """One small table, saved in the many ways that people and programs save it."""
 
-import gzip
 import io
 
 import pandas as pd
 import pytest
 
-from svmcore.data import text
-from svmcore.data.reading import ENCODINGS, SEPARATORS, read_table
-from svmcore.data.table import ReadOptions
+from svmcore.data.cells import ReadOptions
+from svmcore.data.reading import ENCODINGS, SEPARATORS, read_cells, text
 from svmcore.errors import DataError
 
 CLEAN = "size,price,kind\n0.435,1200,red\n2.5,35,blue\n-3,22500,red\n4.25,7,blue\n"
@@ -64,10 +62,8 @@ SAVED_AS = {
 
 
 @pytest.mark.parametrize("form", SAVED_AS)
-def test_every_form_gives_the_same_table(read, form):
-    table = read(SAVED_AS[form])
-    assert table.frame.to_dict("list") == COLUMNS
-    assert list(map(str, table.frame.dtypes)) == ["float64", "int64", "str"]
+def test_every_form_gives_the_same_table(values, form):
+    assert values(SAVED_AS[form]) == COLUMNS
 
 
 @pytest.mark.parametrize("form", SAVED_AS)
@@ -81,7 +77,7 @@ def test_the_options_understood_read_the_file_again(read, form):
 def test_a_clean_file_has_no_notes(read):
     table = read(CLEAN)
     assert table.notes == ()
-    assert table.options == ReadOptions("utf-8", ",", ".", True)
+    assert table.options == ReadOptions("utf-8", ",", header=True)
     assert table.format == "text"
     assert table.lines.tolist() == [2, 3, 4, 5]
 
@@ -91,7 +87,7 @@ def test_paths_and_used_files_are_read_whatever_their_name(tmp_path):
     path.write_text(CLEAN)
     upload = io.BytesIO(CLEAN.encode())
     for source in (path, str(path), upload, upload):
-        assert read_table(source).frame.to_dict("list") == COLUMNS
+        assert read_cells(source).frame["price"].tolist() == ["1200", "35", "22500", "7"]
 
 
 @pytest.mark.parametrize(
@@ -100,24 +96,27 @@ def test_paths_and_used_files_are_read_whatever_their_name(tmp_path):
         ("cp1252", "Größe", "élevé"),
         ("cp932", "身長", "県内"),
         ("cp1251", "рост", "высокий"),
+        ("gbk", "重量", "成熟"),
+        ("big5", "顏色", "成熟的水果"),
+        ("euc_kr", "무게", "결과"),
         ("utf-8", "😀", "猫"),
     ],
 )
 def test_encodings_are_guessed(read, encoding, name, label):
     table = read(f"{name};c\n1;{label}\n2;b\n".encode(encoding))
-    assert table.frame.to_dict("list") == {name: [1, 2], "c": [label, "b"]}
+    assert table.frame.to_dict("list") == {name: ["1", "2"], "c": [label, "b"]}
     assert bool(table.notes) == (encoding != "utf-8")
 
 
 @pytest.mark.parametrize(("encoding", "rows"), [("cp932", 700), ("utf-8", 60_000)])
 def test_an_encoding_that_shows_only_late(read, encoding, rows):
-    table = read(("x,label\n" + "1.5,a\n" * rows + "2,陽性\n").encode(encoding))
-    assert table.frame["label"].iloc[-1] == "陽性"
+    table = read(("x,label\n" + "1.5,a\n" * rows + "2,陽性です\n").encode(encoding))
+    assert table.frame["label"].iloc[-1] == "陽性です"
 
 
 @pytest.mark.parametrize("encoding", ENCODINGS)
-def test_every_offered_encoding_can_be_chosen(read, encoding):
-    assert read(CLEAN.encode(encoding), encoding=encoding).frame.to_dict("list") == COLUMNS
+def test_every_offered_encoding_can_be_chosen(values, encoding):
+    assert values(CLEAN.encode(encoding), encoding=encoding) == COLUMNS
 
 
 def test_choices_overrule_guesses(read):
@@ -125,7 +124,12 @@ def test_choices_overrule_guesses(read):
     assert read(CLEAN, separator=";").frame.shape == (4, 1)
     assert read(CLEAN, header=False).frame.shape == (5, 3)
     assert list(read(BODY, header=True).frame) == ["0.435", "1200", "red"]
-    assert read("a;b\n1,200;x\n", decimal=".").frame["a"].tolist() == [1200]
+
+
+@pytest.mark.parametrize("last", ["x", '"x"'])
+def test_cells_are_exactly_as_written(read, last):
+    cells = read(f"a,b,c,d,e,f\n007, 1.10 ,12E3,N/A,,{last}\n8,2,3,4,5,y\n")
+    assert cells.frame.iloc[0].tolist() == ["007", " 1.10 ", "12E3", "N/A", "", "x"]
 
 
 def test_quoted_cells_keep_separators_quotes_and_line_breaks(read):
@@ -144,10 +148,13 @@ def test_a_quote_that_reopens_on_every_line_swallows_nothing(read):
     assert read('a","b\n' * 20_000).frame.shape == (20_000, 2)
 
 
-def test_cells_and_lines_survive_the_cut_into_blocks(read, monkeypatch):
-    monkeypatch.setattr(text, "_BLOCK_CHARACTERS", 50)
+def test_cells_and_lines_survive_the_cut_into_batches(read, monkeypatch):
+    monkeypatch.setattr(text, "BATCH_CHARACTERS", 50)
     table = read("x,text\n" + "".join(f'{i},"a\nb\nc"\n' for i in range(100)))
-    assert table.frame.to_dict("list") == {"x": list(range(100)), "text": ["a\nb\nc"] * 100}
+    assert table.frame.to_dict("list") == {
+        "x": list(map(str, range(100))),
+        "text": ["a\nb\nc"] * 100,
+    }
     assert table.lines.tolist() == list(range(2, 302, 3))
 
 
@@ -158,13 +165,9 @@ def test_cells_and_lines_survive_the_cut_into_blocks(read, monkeypatch):
         (b" \n,,\n", "empty"),
         (b"\xef\xbb\xbf", "empty"),
         (b"a,b\n", "no rows"),
-        (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "binary"),
-        (gzip.compress(CLEAN.encode(), mtime=0), "binary"),
-        (gzip.compress(CLEAN.encode(), mtime=0x6B38D80C), "binary"),  # this date passes for UTF-16
+        (bytes(range(256)) * 4, "binary"),
         ((CLEAN + "1,2,grün\n3,4,é").encode()[:-1], "cut off"),
         (CLEAN.replace("blue", "b\0e").encode(), "Line 3 holds binary"),
-        (b'[{"a": 1}]', "JSON"),
-        (b"<!DOCTYPE html><table>", "HTML"),
     ],
 )
 def test_a_file_that_is_no_table_is_refused_by_cause(read, content, cause):
@@ -179,7 +182,6 @@ def test_a_file_that_is_no_table_is_refused_by_cause(read, content, cause):
         ({"encoding": "klingon"}, "not a known encoding"),
         ({"encoding": "zlib"}, "not a known encoding"),
         ({"separator": "::"}, "one character"),
-        ({"decimal": "'"}, "point or a comma"),
     ],
 )
 def test_an_impossible_option_is_refused(read, options, cause):
@@ -189,6 +191,6 @@ def test_an_impossible_option_is_refused(read, options, cause):
 
 def test_a_source_that_cannot_be_read_is_refused(tmp_path):
     with pytest.raises(DataError, match="cannot be opened"):
-        read_table(tmp_path / "absent.csv")
+        read_cells(tmp_path / "absent.csv")
     with pytest.raises(DataError, match="as bytes"):
-        read_table(io.StringIO(CLEAN))
+        read_cells(io.StringIO(CLEAN))

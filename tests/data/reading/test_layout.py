@@ -13,6 +13,8 @@ from svmcore.errors import DataError
         "#,name,v\n1,a,2.5\n2,b,3.5\n",
         "0,1,2\n1.5,2.5,0\n3.5,4.5,1\n",
         "name,2019,2020,2021\np,5,3,2\nq,1,9,3\n",
+        "2021,2022,kind\n4.3,3.4,p\n0.5,4.9,q\n",
+        "2020,2010\n43,34\n5,49\n",
         "id,2019,2020,c\n1,5,3,a\n2,1,9,b\n",
         "400,410,420,class\n.1,.2,.4,a\n.5,.2,.3,a\n",
         "outlook,play\nsunny,no\nrain,no\n",
@@ -34,6 +36,7 @@ def test_a_header_is_found(read, content):
         "NA,,a\n4.9,3.0,a\n4.7,3.2,b\n",
         "sunny,weak,no\nrain,strong,no\nsunny,weak,yes\n",
         "2024-01-01 10:00,1,a\n2024-01-02 11:00,2,b\n",
+        "2021,2022,p\n1999,2004,q\n2010,2011,r\n",
         "yes,no,no\n",
         "#fff,1\n#000,2\n",
     ],
@@ -76,7 +79,7 @@ def test_data_that_resembles_a_remark_is_kept(read, content):
 
 def test_short_rows_are_filled_with_gaps(read):
     table = read("a,b,c\n1,2,3\n4,5\n6,7,8\n")
-    assert table.frame["c"].isna().tolist() == [False, True, False]
+    assert table.frame["c"].tolist() == ["3", "", "8"]
     assert table.notes[0].line == 3
 
 
@@ -96,14 +99,62 @@ def test_names_are_made_unique_and_otherwise_kept(read):
 
 
 def test_a_named_empty_column_is_kept(read):
-    assert read("a,b,c\n1,,x\n2,,y\n").frame["b"].isna().all()
+    assert read("a,b,c\n1,,x\n2,,y\n").frame["b"].tolist() == ["", ""]
 
 
 def test_row_names_without_a_heading_do_not_shift_the_header(read):
     table = read('"a" "b"\n"1" 1.5 "x y"\n"2" 2.5 "z"\n')
-    assert table.frame.to_dict("list") == {"column 1": [1, 2], "a": [1.5, 2.5], "b": ["x y", "z"]}
+    assert table.frame.to_dict("list") == {
+        "column 1": ["1", "2"],
+        "a": ["1.5", "2.5"],
+        "b": ["x y", "z"],
+    }
 
 
-def test_an_arff_preamble_is_skipped(read):
-    table = read("@relation r\n@attribute a numeric\n@attribute c {x,y}\n@data\n1,x\n2,y\n")
-    assert table.lines.tolist() == [5, 6]
+@pytest.mark.parametrize(
+    "top",
+    [
+        "Series 1,Lab,Cologne\nsize,mass,kind",
+        "size,mass,kind\ncm,kg,text",
+        "size,mass,kind\nfloat,int,str",
+        "size,mass,kind\nspans,stones,",
+        "size,mass,kind\nHow long is it?,How heavy is it?,What is it?",
+    ],
+)
+def test_names_are_told_from_a_title_above_and_from_units_below(read, top):
+    cells = read(f"{top}\n1,2,p\n3,4,q\n")
+    assert list(cells.frame) == ["size", "mass", "kind"]
+    assert cells.lines.tolist() == [3, 4]
+
+
+def test_any_line_can_be_named_as_the_header(read):
+    content = "a,b\n\n" + "1,2\n" * 200 + "7,8,9\n3,4,5\n"
+    assert (read(content).header_line, read(content).options.header_line) == (1, None)
+    assert read(content).first_rows[3] == ("1", "2")
+    cells = read(content, header_line=203)
+    assert cells.frame.to_dict("list") == {"7": ["3"], "8": ["4"], "9": ["5"]}
+    assert not read(content, header_line=203, header=False).has_header
+    for line in (0, 2, 999):
+        with pytest.raises(DataError, match=f"No row starts on line {line}"):
+            read(content, header_line=line)
+
+
+def test_a_file_to_score_keeps_each_row_that_may_be_data(read):
+    rows = ["huge,tiny,z", "1,2,a", ",,", "3,4,b,c", "#5,6,a", "Total,7,", "odd,,", "8,9,b", ",,"]
+    cells = read("\n".join(["x,y,c", *rows, "", ""]), every_row=True)
+    assert [",".join(row) for row in cells.frame.to_numpy()] == rows
+    assert cells.lines.tolist() == list(range(2, 11))
+    assert (cells.empty_lines, list(cells.overlong_rows)) == ((4, 10), [5])
+
+
+def test_a_file_to_score_still_loses_what_is_plainly_not_data(read):
+    content = "Title,,\n,,\nx,y,c\ncm,kg,\n1,2,a\n\n3,4,b\n,,\nTotal,6,\nSource: our shop,,\n"
+    assert read(content, every_row=True).lines.tolist() == [5, 7]
+
+
+def test_a_blank_line_is_a_row_only_in_a_single_column(read):
+    assert read("x\n1\n\n2\n\n", every_row=True).frame["x"].tolist() == ["1", "", "2"]
+
+
+def test_a_first_row_of_unreadable_cells_is_not_taken_for_units(read):
+    assert read("x,y,c\nunknown,unknown,z\n1,2,a\n3,4,b\n").lines.tolist() == [2, 3, 4]

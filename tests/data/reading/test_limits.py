@@ -2,11 +2,14 @@ import io
 import runpy
 import tracemalloc
 
+import numpy as np
 import pytest
 
 from svmcore.data import limits
-from svmcore.data.reading import read_table
+from svmcore.data.reading import read_cells
+from svmcore.data.reading.cost import reading_cost
 from svmcore.errors import DataError
+from tests.data.reading.files import matlab, parquet, workbook
 
 
 @pytest.mark.parametrize("row", ["1,2\n", "1 1:2\n"])
@@ -32,7 +35,7 @@ def test_a_large_file_is_refused_unread(monkeypatch):
 
     monkeypatch.setattr(limits, "MAX_BYTES", 100)
     with pytest.raises(DataError, match="larger than"):
-        read_table(Unread(b"1,2\n" * 26))
+        read_cells(Unread(b"1,2\n" * 26))
 
 
 @pytest.mark.parametrize(
@@ -67,3 +70,31 @@ def test_the_environment_raises_a_limit(monkeypatch):
     monkeypatch.setenv("MARGIN_LAB_MAX_ROWS", "many")
     with pytest.raises(ValueError, match="MARGIN_LAB_MAX_ROWS"):
         runpy.run_path(limits.__file__)
+
+
+NUMBERS = np.random.default_rng(0).integers(100, size=(300, 20))
+MAKERS = {
+    "text": lambda: "\n".join(",".join(map(str, row)) for row in NUMBERS).encode(),
+    "libsvm": lambda: b"1 3:1 20:1\n" * 300,
+    "workbook": lambda: workbook(data=NUMBERS.tolist()),
+    "parquet": lambda: parquet({str(i): column for i, column in enumerate(NUMBERS.T)}),
+    "matlab": lambda: matlab(X=NUMBERS),
+}
+
+
+@pytest.mark.parametrize("format", MAKERS)
+def test_every_format_is_estimated_and_keeps_to_the_row_limit(read, monkeypatch, format):
+    data = MAKERS[format]()
+    assert NUMBERS.size <= reading_cost(memoryview(data)).cells < 10 * NUMBERS.size
+    monkeypatch.setattr(limits, "MAX_ROWS", 299)
+    with pytest.raises(DataError, match="more than 299 rows"):
+        read(data)
+
+
+def test_sparse_text_is_estimated_as_the_dense_table_that_it_becomes():
+    assert 160e6 <= reading_cost(b"1 10000:1\n" * 2000).memory < 200e6
+
+
+def test_empty_rows_below_a_table_count_against_no_limit(read, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_ROWS", 50)
+    assert len(read("a,b\n1,2\n" + ",\n" * 500, every_row=True).frame) == 1

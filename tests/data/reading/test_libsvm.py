@@ -9,9 +9,9 @@ from svmcore.errors import DataError
 
 def test_absent_features_are_zeros(read):
     table = read("+1 1:0.5 3:-2e1 \n-1 2:4\n+1\n")
-    assert table.format == "libsvm"
+    assert (table.format, table.label) == ("libsvm", "label")
     assert table.frame.to_dict("list") == {
-        "label": [1, -1, 1],
+        "label": ["+1", "-1", "+1"],
         "feature 1": [0.5, 0, 0],
         "feature 2": [0, 4, 0],
         "feature 3": [-20, 0, 0],
@@ -27,7 +27,7 @@ def test_what_scikit_learn_writes_is_read_back(read, zero_based):
     dump_svmlight_file(X, y, file, zero_based=zero_based, comment="by a test", query_id=y)
     frame = read(file.getvalue()).frame
     np.testing.assert_allclose(frame.iloc[:, 1:], X, rtol=1e-15)
-    np.testing.assert_array_equal(frame["label"], y)
+    np.testing.assert_array_equal(frame["label"].astype(int), y)
 
 
 def test_skipped_lines_and_comments_are_noted(read):
@@ -60,3 +60,9 @@ def test_choosing_a_separator_reads_it_as_plain_text(read):
 def test_a_bad_pair_is_named(read, line, cause):
     with pytest.raises(DataError, match=cause):
         read(f"1 1:2\n0 1:3\n{line}\n")
+
+
+@pytest.mark.parametrize("labels", ["1,2", "1, 2"])
+def test_several_labels_in_a_row_are_refused(read, labels):
+    with pytest.raises(DataError, match="several labels, as on line 2"):
+        read(f"1 1:2\n{labels} 1:3 2:1\n{labels} 2:1\n")
