@@ -8,10 +8,12 @@ import streamlit as st
 
 from svmcore.experiment.result import Result
 from svmcore.experiment.sources import Drawn
-from svmcore.ui.margin import editor, panels, plot_area
+from svmcore.ui.margin import canvas, editor, panels, plot_area, toolbar
 from svmcore.ui.shell import fitted, frame, state
 
-draw_frame = frame.begin_page("Margin")
+HEADLINE_WIDTH = 400  # fixed, so that a changing verdict never rearranges the controls beside it
+
+draw_frame = frame.begin_page("Margin", toolbar.figure_menu)
 experiment = state.current()
 if not fitted.is_quick():  # otherwise the plot goes first, since it is what the visitor waits for
     draw_frame()
@@ -24,16 +26,31 @@ if isinstance(experiment.source, Drawn) and isinstance(fitted.dataset_or_reason(
 else:
     outcome = fitted.outcome()
 result = outcome if isinstance(outcome, Result) else None
+points, compact = canvas.drawing(), experiment.view.compact
 
-tool = plot_area.view_controls(outcome)
-plot_area.show_plot(outcome, experiment.key, tool, panels.selected_row(result) if result else None)
+with st.container(horizontal=True, vertical_alignment="center"):
+    headline = st.container(width=HEADLINE_WIDTH)
+    st.space("stretch")
+    if compact:
+        toolbar.compact_controls(points)
+    else:
+        toolbar.view_controls(outcome, editable=points is not None)
+editing = experiment.view.plot == "data" if compact else state.editing()
+edited = points if editing else None
+tool = None if compact else toolbar.second_row(outcome, edited)
+
+plot, *beside = st.columns([2, 1] if edited and not compact else 1)
+places = plot_area.Places(headline, facts=st.container(gap="xsmall"))
+selected = panels.selected_row(result) if result else None
+with plot:
+    if edited and len(edited.columns) == 2:
+        plot_area.show_editable_plot(outcome, places, selected, tool)
+    else:
+        plot_area.show_plot(outcome, places, selected)
 draw_frame()
 
-below = st.container()
-if tool is not None and (points := editor.drawing()):
-    table, below = below.columns([2, 5], gap="medium")
-    with table:
-        editor.points_table(points)
-if result:
-    with below:
-        panels.show_panels(result, result.pair(experiment.view.pair))
+if edited and beside:
+    with beside[0]:
+        editor.points_table(edited)
+if result and not compact:
+    panels.show_panels(result, result.pair(experiment.view.pair))

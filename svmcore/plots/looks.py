@@ -45,7 +45,7 @@ class Look:
 
 def class_looks(dataset: Dataset) -> list[Look]:
     """A look for each of `dataset.classes`. A class without rows leaves the others' alone."""
-    looks = looks_by_name(dataset.classes)
+    looks = looks_by_name(dataset.all_classes or dataset.classes)
     return [looks[name] for name in dataset.classes]
 
 

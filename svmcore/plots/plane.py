@@ -2,19 +2,28 @@
 
 from collections.abc import Sequence
 
-import contourpy
 import numpy as np
 from scipy.spatial import ConvexHull
 
 from svmcore.experiment.result import Attempt, PairResult, Refusal, Result
 from svmcore.experiment.sources import Drawn
-from svmcore.kernels import Floats
+from svmcore.kernels import Floats, Ints
 from svmcore.plots.looks import Look, as_look, class_looks, looks_by_name, pair_looks
-from svmcore.plots.points import Scene, class_markers, markers, point_traces, scatter_type
-from svmcore.plots.style import ALERT, INK, MUTED, Figure, Trace, figure, level_style
+from svmcore.plots.points import (
+    Scene,
+    class_markers,
+    markers,
+    point_traces,
+    ring_weights,
+    scatter_type,
+    thinned,
+)
+from svmcore.plots.style import ALERT, INK, MUTED, Figure, Trace, figure, level_layer, level_style
+from svmcore.plots.tracing import Field, contours, refined, rings_between, traced
 from svmcore.plots.window import Window, affordable_steps, mesh
 
-STEPS = 80
+STEPS = 80  # grid lines an axis, before any refinement
+PAIR_OVERHEAD = 50  # counting a pair's vote costs about as much as this many kernel values
 MAX_PINNED = 30  # support vectors that get grid lines of their own
 BLANK = Window((-5.0, -5.0), (5.0, 5.0), (1.0, 1.0))
 
@@ -33,15 +42,17 @@ def plane_scene(
     """`previous` is an earlier model, whose boundary stays as a faint line."""
     window, positions = window or window_of(result), user_points(result)
     looks = pair_looks(result.dataset, pair.codes)
+    drawn = thinned(np.arange(len(positions)), ring_weights(len(positions), pair))
     traces: list[Trace] = []
     if len(result.pairs) > 1:
-        traces += _class_regions(result, window)
+        traces += _class_regions(result, window, drawn)
     elif pair.solution.norm == 0:
-        traces += _shade(
-            _field(result, pair, window), -np.inf, np.inf, looks[int(pair.solution.b > 0)], 0.12
+        winner = looks[int(pair.solution.b > 0)]
+        traces.append(
+            _shade(_field(result, pair, window, drawn[:0]), -np.inf, np.inf, winner, 0.12)
         )
     if pair.solution.norm > 0:
-        field = _field(result, pair, window)
+        field = _field(result, pair, window, drawn)
         if len(result.pairs) == 1:
             traces += shaded_sides(field, looks)
         traces += _ghost(previous, pair, window)
@@ -61,6 +72,7 @@ def overlap_scene(refusal: Refusal, window: Window | None = None) -> Scene:
             _path([refusal.to_user(_hull(refusal.X[y == code]))], "Convex hull")
             | {
                 "fill": "toself",
+                "legendgroup": "shading",
                 "fillcolor": looks[code].colour(0.14),
                 "line": {"color": looks[code].colour(0.7), "width": 1.5},
             }
@@ -82,83 +94,96 @@ def canvas_figure(drawing: Drawn, window: Window) -> Figure:
     return figure(traces, showlegend=True, **window.axes(drawing.columns))
 
 
-def contours(lines: list[Floats], values: Floats) -> contourpy.ContourGenerator:
-    """Level sets of values taken at `mesh(lines)`."""
-    x, y = lines
-    z = values.reshape(len(y), len(x))
-    return contourpy.contour_generator(x, y, z, line_type="Separate", fill_type="OuterOffset")
-
-
-def shaded_sides(field: contourpy.ContourGenerator, looks: Sequence[Look | int]) -> list[Trace]:
+def shaded_sides(field: Field, looks: Sequence[Look | int]) -> list[Trace]:
     """Each class's side, paler inside the margin."""
     negative, positive = map(as_look, looks)
     return [
-        *_shade(field, -np.inf, -1, negative, 0.15),
-        *_shade(field, -1, 0, negative, 0.05),
-        *_shade(field, 0, 1, positive, 0.05),
-        *_shade(field, 1, np.inf, positive, 0.15),
+        _shade(field, -np.inf, -1, negative, 0.15),
+        _shade(field, -1, 0, negative, 0.05),
+        _shade(field, 0, 1, positive, 0.05),
+        _shade(field, 1, np.inf, positive, 0.15),
     ]
 
 
-def level_lines(field: contourpy.ContourGenerator, kind: str = "scatter") -> list[Trace]:
-    names = {0: "Boundary", 1: "Margin", -1: "Margin"}
-    return [
-        _path(field.lines(level), name)
-        | {
-            "type": kind,
-            "line": level_style(level) | ({"dash": "dash"} if level and kind != "scatter" else {}),
-            "meta": level,
-            "legendgroup": name,
-            "legendrank": 1003,
-            "showlegend": level >= 0,
-        }
-        for level, name in names.items()
-    ]
+def level_lines(field: Field, kind: str = "scatter") -> list[Trace]:
+    """The boundary and the margins. The legend names those that exist, each once."""
+    traces: list[Trace] = []
+    for level, name in ((0, "Boundary"), (1, "Margin"), (-1, "Margin")):
+        if len(pieces := field.lines(level)):
+            # WebGL takes only the named dashes.
+            line = {"simplify": False} if kind == "scatter" else {"dash": "dash"} if level else {}
+            style = {
+                "type": kind,
+                "line": level_style(level) | line,
+                "meta": level,
+                "legendgroup": level_layer(level),
+                "legendrank": 1003,
+                "showlegend": all(trace["name"] != name for trace in traces),
+            }
+            traces.append(_path(pieces, name) | style)
+    return traces
 
 
-def _field(result: Result, pair: PairResult, window: Window) -> contourpy.ContourGenerator:
+def _field(result: Result, pair: PairResult, window: Window, rows: Ints) -> Field:
+    """f's level sets, with those of `rows` that are in the pair each on its true side."""
     solution = pair.solution
+
+    def f(points: Floats) -> Floats:
+        return solution.decision_function(result.to_model(points))
+
     if solution.w is not None:  # interpolation is exact for a plane, so the corners are enough
         lines = [line[[0, -1]] for line in window.outer(2)]
-    else:
-        # Few support vectors make a smooth boundary, which a coarser grid traces as well.
-        most = int(np.clip(40 + len(solution.support) // 2, 60, STEPS))
-        lines = window.outer(affordable_steps(len(solution.support), 2, most))
-        if len(solution.support) <= MAX_PINNED:
-            # With a grid point on each support vector, the margins pass exactly through them.
-            pins = result.to_user(solution.X[solution.support])
-            lines = [np.union1d(line, pin) for line, pin in zip(lines, pins.T, strict=True)]
-    return contours(lines, solution.decision_function(result.to_model(mesh(lines))))
+        return contours(lines, f(mesh(lines)))
+    # Few support vectors make a smooth boundary, which a coarser grid traces as well.
+    support = len(solution.support)
+    most = int(np.clip(40 + support // 2, 60, STEPS))
+    lines = window.outer(affordable_steps(support, 2, most))
+    points, shown = result.to_user(solution.X), np.isin(pair.rows, rows)
+    if support <= MAX_PINNED:
+        # With a grid point on each support vector, the margins pass exactly through them.
+        pins = points[solution.support]
+        lines = [np.union1d(line, pin) for line, pin in zip(lines, pins.T, strict=True)]
+    return traced(f, lines, points[shown], solution.decision[shown], support)
 
 
 def _ghost(previous: Result | None, pair: PairResult, window: Window) -> list[Trace]:
-    style = {"line": {"color": MUTED, "width": 1.5}, "opacity": 0.6}
+    style = {"line": {"color": MUTED, "width": 1.5}, "opacity": 0.6, "legendgroup": "boundary"}
     return [
-        _path(_field(previous, old, window).lines(0), "Previous boundary") | style
+        _path(_field(previous, old, window, old.rows[:0]).lines(0), "Previous boundary") | style
         for old in (previous.pairs if previous else ())
         if previous and old.classes == pair.classes and old.solution.norm > 0
     ]
 
 
-def _class_regions(result: Result, window: Window) -> list[Trace]:
-    support = sum(len(pair.solution.support) + 50 for pair in result.pairs)
-    lines = window.outer(affordable_steps(2 * support, 2, STEPS))
-    grid = result.to_model(mesh(lines))
-    looks = class_looks(result.dataset)
-    predicted = result.model.predict(grid)
-    # A region ends where some pair's f is zero, so the least |f| places its edge between nodes.
-    nearness = np.abs(result.model.pair_decisions(grid)).min(axis=1) + np.finfo(float).tiny
-    return [
-        trace
-        for code in np.unique(predicted).tolist()
-        for trace in _shade(
-            contours(lines, np.where(predicted == code, nearness, -nearness)),
-            0,
-            np.inf,
-            looks[code],
-            0.15,
+def _class_regions(result: Result, window: Window, rows: Ints) -> list[Trace]:
+    """Where each class is predicted, with each of `rows` in the region of its own prediction."""
+
+    def votes(points: Floats) -> tuple[Ints, Floats]:
+        # A region ends where some pair's f is zero, so the least |f| places its edge between nodes.
+        X = result.to_model(points)
+        nearness = np.abs(result.model.pair_decisions(X)).min(axis=1) + np.finfo(float).tiny
+        return result.model.predict(X), nearness
+
+    def depth(code: int, predicted: Ints, nearness: Floats) -> Floats:
+        return np.where(predicted == code, nearness, -nearness)
+
+    cost = 2 * sum(len(pair.solution.support) + PAIR_OVERHEAD for pair in result.pairs)
+    lines, points = window.outer(affordable_steps(cost, 2, STEPS)), result.to_user(result.X[rows])
+    on_grid, on_points, looks = votes(mesh(lines)), votes(points), class_looks(result.dataset)
+
+    def region(code: int) -> Trace:
+        field = refined(
+            lambda nodes: depth(code, *votes(nodes)),
+            lines,
+            depth(code, *on_grid),
+            points,
+            depth(code, *on_points),
+            cost * len(looks),  # the classes share one budget
+            levels=[0.0],
         )
-    ]
+        return _shade(field, 0, np.inf, looks[code], 0.15)
+
+    return [region(code) for code in np.union1d(on_grid[0], on_points[0]).tolist()]
 
 
 def _normal(result: Result, pair: PairResult, window: Window) -> list[Trace]:
@@ -182,6 +207,7 @@ def _normal(result: Result, pair: PairResult, window: Window) -> list[Trace]:
         _path([result.to_user(np.array([foot, foot + step / 2, foot + step]))], "w")
         | {
             "mode": "lines+markers+text",
+            "legendgroup": "w",
             "line": {"color": INK, "width": 1.2},
             "marker": head | {"line": {"width": 0}},
             "text": ["", "<i>w</i>", ""],
@@ -190,17 +216,14 @@ def _normal(result: Result, pair: PairResult, window: Window) -> list[Trace]:
     ]
 
 
-def _shade(
-    field: contourpy.ContourGenerator, low: float, high: float, look: Look, opacity: float
-) -> list[Trace]:
-    polygons, offsets = field.filled(low, high)[:2]
-    rings = [
-        ring
-        for polygon, starts in zip(polygons, offsets, strict=True)
-        for ring in np.split(np.asarray(polygon), np.asarray(starts)[1:-1])
-    ]
-    style = {"fill": "toself", "fillcolor": look.colour(opacity), "line": {"width": 0}}
-    return [_path(rings, "Region") | style]
+def _shade(field: Field, low: float, high: float, look: Look, opacity: float) -> Trace:
+    return _path(rings_between(field, low, high), "Region") | {
+        "fill": "toself",
+        "fillcolor": look.colour(opacity),
+        # Plotly would otherwise straighten the outline, and might cut off a point.
+        "line": {"width": 0, "simplify": False},
+        "legendgroup": "shading",
+    }
 
 
 def _path(pieces: Sequence[object], name: str) -> Trace:

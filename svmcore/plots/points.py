@@ -82,12 +82,12 @@ def point_traces(
     """
     y, total = attempt.dataset.y, len(positions)
     f, violates = np.full(total, np.nan), np.zeros(total, dtype=bool)
-    alpha = np.zeros(total) if weights is None else weights
+    alpha = ring_weights(total, pair, weights)
     if pair is not None:
-        alpha[pair.rows], f[pair.rows] = pair.solution.alpha, pair.solution.decision
+        f[pair.rows] = pair.solution.decision
         violates[pair.rows] = pair.places >= INSIDE
     placed = np.flatnonzero(~np.isnan(positions[:, 0]))
-    drawn = _thin(placed, alpha)
+    drawn = thinned(placed, alpha)
 
     looks = class_looks(attempt.dataset)
     traces, listed = [], len(attempt.dataset.classes) <= MAX_LISTED
@@ -128,22 +128,33 @@ def point_traces(
             "line": {"width": 1.6 if few else 0.7},
         }
         name = "Support vector" if pair else "Proof of overlap"
-        rings = markers(positions[ringed], name, style, total) | {"legendrank": 1001}
+        rings = markers(positions[ringed], name, style, total)
+        rings |= {"legendrank": 1001, "legendgroup": "support"}
         traces.insert(len(traces) if few else 0, rings)  # a crowd of them would hide the classes
     if len(crossed):
         style = {"symbol": "x-thin-open", "size": 0.6 * size, "color": INK, "line": {"width": 1.2}}
         if positions.shape[1] == 3 or total > MAX_SVG:  # WebGL has no thin symbols
             style |= {"symbol": "x", "opacity": 0.35, "line": {"width": 0}}
-        traces.append(markers(positions[crossed], "Violator", style, total) | {"legendrank": 1002})
+        crosses = markers(positions[crossed], "Violator", style, total)
+        traces.append(crosses | {"legendrank": 1002, "legendgroup": "violators"})
     note = f"Drawing {len(drawn):,} of {len(placed):,} rows, support vectors first."
     return traces, (note,) if len(drawn) < len(placed) else ()
+
+
+def ring_weights(total: int, pair: PairResult | None, weights: Floats | None = None) -> Floats:
+    """For each of the dataset's rows: the pair's α, or a witness's weight, or 0."""
+    alpha = np.zeros(total) if weights is None else weights
+    if pair is not None:
+        alpha[pair.rows] = pair.solution.alpha
+    return alpha
 
 
 def _size(crowd: int) -> float:
     return float(np.interp(np.log10(max(crowd, 1)), [1, 2, 3, 4], [12, 9, 6, 3.5]))
 
 
-def _thin(rows: Ints, alpha: Floats) -> Ints:
+def thinned(rows: Ints, alpha: Floats) -> Ints:
+    """The rows that are drawn: all, or a seeded sample that takes those with α > 0 first."""
     if len(rows) <= MAX_DRAWN:
         return rows
     shuffled = np.random.RandomState(0).permutation(rows)

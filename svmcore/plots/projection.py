@@ -124,6 +124,7 @@ def _sides(
         {
             "type": "rect",
             "layer": "below",
+            "legendgroup": "shading",
             "line": {"width": 0},
             "fillcolor": looks[band // 2].colour(opacity),
             **spanning(across, float(edges[band]), float(edges[band + 1])),

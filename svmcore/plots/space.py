@@ -7,9 +7,10 @@ import numpy as np
 from svmcore.experiment.result import PairResult, Result
 from svmcore.kernels import Floats
 from svmcore.plots.looks import pair_looks
-from svmcore.plots.plane import contours, user_points
+from svmcore.plots.plane import user_points
 from svmcore.plots.points import Scene, point_traces
-from svmcore.plots.style import GRID, INK, MUTED, Trace, escape, figure
+from svmcore.plots.style import GRID, INK, MUTED, Trace, escape, figure, level_layer
+from svmcore.plots.tracing import contours
 from svmcore.plots.window import Window, affordable_steps, mesh
 
 
@@ -21,6 +22,7 @@ def landscape_scene(result: Result, pair: PairResult) -> Scene:
     reach = float(max(np.abs(f).max(), 1))
     surface = {
         "type": "surface",
+        "legendgroup": "shading",
         "x": lines[0],
         "y": lines[1],
         "z": f.reshape(len(lines[1]), -1).astype(np.float32),
@@ -55,6 +57,7 @@ def surface_scene(result: Result, pair: PairResult) -> Scene:
         {
             "type": "isosurface",
             "name": f"f = {level}",
+            "legendgroup": level_layer(level),
             **{"x": x, "y": y, "z": z, "value": f.astype(np.float32)},
             # plotly.js draws nothing for an empty interval.
             **{"isomin": level, "isomax": level + 1e-6, "surface": {"count": 1}},
@@ -90,6 +93,7 @@ def _cut(piece: Floats, level: int) -> Trace:
     return {
         "type": "scatter3d",
         "mode": "lines",
+        "legendgroup": level_layer(level),
         **{"x": piece[:, 0], "y": piece[:, 1], "z": np.full(len(piece), float(level))},
         "line": {"color": INK, "width": 2.5 if level else 6},
         "hoverinfo": "skip",

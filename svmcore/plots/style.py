@@ -69,7 +69,14 @@ def figure(traces: list[Trace], **layout: Any) -> Figure:
             "paper_bgcolor": "rgba(0,0,0,0)",
             "plot_bgcolor": "rgba(0,0,0,0)",
             "margin": {"l": 56, "r": 30, "t": 32, "b": 44},
-            "legend": {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom", **sizing},
+            "legend": {
+                "orientation": "h",
+                "traceorder": "normal",
+                "x": 0,
+                "y": 1.01,
+                "yanchor": "bottom",
+                **sizing,
+            },
             "hovermode": "closest",
             "hoverlabel": {"bgcolor": PAPER, "bordercolor": MUTED, "font": {"color": INK}},
             "modebar": {
@@ -88,10 +95,15 @@ def level_style(level: int) -> dict[str, Any]:
     return {"color": INK, "width": 1.2, "dash": "6px,5px"} if level else {"color": INK, "width": 2}
 
 
+def level_layer(level: int) -> str:
+    return "margins" if level else "boundary"
+
+
 def rules(across: str, unit: float = 1.0) -> list[dict[str, Any]]:
     """Layout shapes: straight lines at −unit, 0 and +unit of the axis `across` ("x" or "y")."""
     return [
-        {"type": "line", "line": level_style(level), **spanning(across, level * unit, level * unit)}
+        {"type": "line", "line": level_style(level), "legendgroup": level_layer(level)}
+        | spanning(across, level * unit, level * unit)
         for level in (-1, 0, 1)
     ]
 

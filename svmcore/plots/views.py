@@ -17,12 +17,12 @@ TITLES = {
 _BY_FEATURES = {1: ("data", "margin"), 2: ("data", "margin", "landscape"), 3: ("margin", "surface")}
 
 
-def plots_for(features: int) -> tuple[str, ...]:
-    return _BY_FEATURES.get(features, ("margin",))
+def plots_for(outcome: Outcome) -> tuple[str, ...]:
+    return _BY_FEATURES.get(outcome.X.shape[1], ("margin",))
 
 
-def shown_plot(features: int, view: View) -> str:
-    plots = plots_for(features)
+def shown_plot(outcome: Outcome, view: View) -> str:
+    plots = plots_for(outcome)
     return view.plot if view.plot in plots else plots[0]
 
 
@@ -33,7 +33,7 @@ def scene_of(
     if isinstance(outcome, Refusal):
         return overlap_scene(outcome, window) if features == 2 else bare_scene(outcome)
     pair = outcome.pair(view.pair)
-    match shown_plot(features, view):
+    match shown_plot(outcome, view):
         case "data" if features == 1:
             return curve_scene(outcome, pair)
         case "data":

@@ -1,16 +1,18 @@
 """The part of the plane that a two-feature plot shows, and the grid that f is sampled on."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from svmcore.kernels import Floats
-from svmcore.plots.style import axis, escape
+from svmcore.plots.style import GRID, Figure, axis, escape
 
 PADDING = 0.12
 OUTER_STEPS = 18  # grid lines past each edge, ever wider apart, for panning and zooming out
 REACH = 4.0  # how many windows' widths they cover
+AFFORDABLE_KERNEL_VALUES = 1e8  # about half a second's work
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,13 @@ class Window:
         y |= {"scaleanchor": "x", "scaleratio": self.scale[0] / self.scale[1]}
         return {"xaxis": x, "yaxis": y, "uirevision": repr((self.low, self.high))}
 
+    def grid(self) -> tuple[float, ...]:
+        """A round step for each axis, which is 1 or ½ for the coordinates of a textbook."""
+        spans = (np.array(self.high) - self.low) / self.scale
+        spans = spans.max() * np.array(self.scale)
+        steps = 10.0 ** np.floor(np.log10(spans / 3))  # 3 to 30 of them
+        return tuple(np.where(spans / steps < 8, steps / 2, steps).tolist())
+
     def inner(self, steps: int) -> list[Floats]:
         """Even grid lines along each axis."""
         return [np.linspace(*ends, steps) for ends in zip(self.low, self.high, strict=True)]
@@ -59,11 +68,22 @@ class Window:
         return lines
 
 
-def mesh(lines: list[Floats]) -> Floats:
+def with_grid(figure: Figure, steps: Sequence[float]) -> Figure:
+    """The figure with a faint line at each multiple of `steps`."""
+    layout = dict(figure["layout"])
+    for name, step in zip(("xaxis", "yaxis"), steps, strict=True):
+        minor = {"dtick": step, "tick0": 0, "showgrid": True, "gridcolor": GRID}
+        layout[name] = layout[name] | {"minor": minor}
+    return figure | {"layout": layout}
+
+
+def mesh(lines: Sequence[Floats]) -> Floats:
     """Every crossing of the grid lines, one a row, in the order of `np.meshgrid`."""
     return np.column_stack([grid.ravel() for grid in np.meshgrid(*lines)])
 
 
 def affordable_steps(support: int, dimensions: int, most: int) -> int:
     """Grid lines an axis for which evaluating f stays within about half a second."""
-    return int(np.clip((1e8 / max(support, 1)) ** (1 / dimensions), most // 3, most))
+    return int(
+        np.clip((AFFORDABLE_KERNEL_VALUES / max(support, 1)) ** (1 / dimensions), most // 3, most)
+    )

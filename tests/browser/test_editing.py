@@ -65,7 +65,7 @@ def test_add_drag_flip_delete_and_undo(visit):
 
 
 def test_the_boundary_follows_a_drag_into_overlap_and_back(visit):
-    visitor = visit(f"?{to_link(open_lesson('outlier'))}").click("Edit points")
+    visitor = visit(f"?{to_link(open_lesson('outlier'))}")  # it opens with editing on
     mouse, corner = visitor.page.mouse, visitor.pixel(0, 0)
     mouse.move(*visitor.pixel(1.5, 2))
     mouse.down()
@@ -109,7 +109,7 @@ def test_touch_on_a_phone(visit):
 def test_the_table_takes_exact_coordinates_by_keyboard(visit):
     visitor = visit(LI_HANG).click("Edit points")
     grid = visitor.page.get_by_test_id("stDataFrame").first.bounding_box()
-    visitor.page.mouse.click(grid["x"] + 70, grid["y"] + 50)
+    visitor.page.mouse.click(grid["x"] + 125, grid["y"] + 50)
     for value in ("2.125", "5"):  # Enter moves down to the next point
         visitor.settle().page.keyboard.press("Enter")
         visitor.page.locator(".gdg-input").fill(value)

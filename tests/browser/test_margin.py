@@ -18,7 +18,8 @@ def test_the_first_screen_has_the_verdict_the_plot_and_the_top_of_the_table(visi
     visitor = visit()
     assert "Optimal: 3 support vectors, margin 1.25" in visitor.text()
     assert {"Boundary", "Margin", "Support vector"} <= set(visitor.plot(NAMES))
-    assert visitor.page.get_by_test_id("stDataFrame").bounding_box()["y"] < 900 - 4 * 33
+    assert visitor.page.get_by_test_id("stDataFrame").bounding_box()["y"] < 900 - 3 * 33
+    assert visitor.plot("plot._fullLayout.xaxis._length * plot._fullLayout.yaxis._length") > 350_000
 
 
 def test_alpha_is_read_off_the_page_after_an_upload(visit):
@@ -33,7 +34,7 @@ def test_alpha_is_read_off_the_page_after_an_upload(visit):
 
 
 def test_selecting_a_row_marks_its_point_and_hover_names_it(visit):
-    visitor = visit(f"?{to_link(open_lesson('abu-mostafa'))}")
+    visitor = visit(f"?{to_link(open_lesson('abu-mostafa').with_view(lesson=None))}")
     assert visitor.table()[0]["Row"] == "3"
     grid = visitor.page.get_by_test_id("stDataFrame").bounding_box()
     visitor.page.mouse.click(grid["x"] + 16, grid["y"] + 50)

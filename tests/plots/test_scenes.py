@@ -76,7 +76,7 @@ def test_curved_lines_are_level_sets_of_the_reported_model(kernel):
 
 def test_no_boundary_is_drawn_when_w_is_zero():
     result = solved(GALLERY["haykin"].source, hard=False)
-    for plot in plots_for(2):
+    for plot in plots_for(result):
         scene = scene_of(result, View(plot))
         assert not traces(scene, "Boundary")
         assert not scene.figure["layout"].get("shapes")
@@ -131,7 +131,7 @@ def test_the_histogram_counts_every_row_on_its_own_side_of_the_margin():
 def test_users_text_is_escaped():
     names = ("<b>%{x}</b>", "$a$&"), ("<a href='x'>", "%{y}")
     result = solved(Drawn(((0, 0), (1, 1)), (0, 1), *names))
-    for plot in plots_for(2):
+    for plot in plots_for(result):
         text = to_json(scene_of(result, View(plot)).figure)
         assert not any(name in text for group in names for name in group)
 
@@ -152,7 +152,7 @@ def lesson(name):
 )
 def test_every_view_is_a_valid_plotly_figure(make, case):
     outcome = fit(*make(case))
-    for plot in plots_for(outcome.X.shape[1]):
+    for plot in plots_for(outcome):
         figure = scene_of(outcome, View(plot, pair=2)).marking(len(outcome.X) - 1)
         # Theme variables are not colours until the browser fills them in.
         plain = to_json(figure).replace("var(--st-text-color)", "black")

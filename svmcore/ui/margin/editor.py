@@ -1,109 +1,53 @@
-"""Editing points: the tools, the table, and the memory behind undo and the faint old boundary."""
+"""The controls for editing points: the tools above the plot, and the table beside it."""
 
 import secrets
-from dataclasses import dataclass, field, replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 
 from svmcore.data.dataset import Dataset
-from svmcore.errors import DataError
-from svmcore.experiment.editing import drawing_of, with_drawing
-from svmcore.experiment.experiment import Experiment
-from svmcore.experiment.result import Attempt, Result
 from svmcore.experiment.sources import CLASSES, Drawn
-from svmcore.plots.plane import BLANK, window_of
-from svmcore.plots.points import legend_width
-from svmcore.plots.window import Window
-from svmcore.ui.host import work
+from svmcore.ui.margin.canvas import canvas
 from svmcore.ui.shell import fitted, state
-from svmcore.ui.widgets.chart import Handles
-from svmcore.ui.widgets.text import literal
+from svmcore.ui.widgets.text import ROW_HEIGHT, literal
 from svmcore.wording import shortened
 
-UNDO_STEPS = 100
 MAX_ADD_BUTTONS = 3
+ROWS_IN_VIEW = 12  # of the table, which then ends with the plot
+
+Tool = int | str | None  # what a click does: add this class, "flip", "delete" or nothing
 
 
-@dataclass
-class Canvas:
-    """What lasts from one edit to the next. Other data gets a new canvas."""
-
-    data_key: str
-    name: str = field(default_factory=secrets.token_hex)
-    history: list[Experiment] = field(default_factory=list)
-    window: Window | None = None
-    standardised: bool = False  # what the window's scale was taken under
-    previous: Result | None = None
-    displaced: Experiment | None = None  # the Draw source, before these edits took its place
-    client: float = 0.0  # the browser's plot, its last step taken, and that step's gesture
-    ack: int = 0
-    gesture: int = 0
-    unsettled: bool = False  # a gesture has ended, and only the plot has seen it
-
-    def frame(self, attempt: Attempt | None, editing: bool) -> Window:
-        """The plot's window, which holds still while points are edited."""
-        if attempt is None:
-            points = drawing()
-            self.window = self.window or (BLANK.including(points.X) if points else BLANK)
-            return self.window
-        fresh, standardised = window_of(attempt), attempt.settings.standardise
-        if self.window is None:
-            self.window = fresh
-        elif not editing or standardised != self.standardised:
-            self.window = replace(self.window, scale=fresh.scale)
-        self.standardised = standardised
-        return self.window
-
-    def ghost(self) -> Result | None:
-        same = self.previous and self.previous.settings == state.current().settings.in_force()
-        return self.previous if same else None
-
-    def put(self, experiment: Experiment, undoable: bool = True) -> None:
-        if undoable:
-            self.history = [*self.history, state.current()][-UNDO_STEPS:]
-            self._keep_boundary()
-            if not isinstance(state.current().source, Drawn):
-                self.displaced = state.latest("Draw")
-        self.data_key = experiment.data_key
-        state.adopt(experiment)
-
-    def undo(self) -> None:
-        if self.history:
-            self._keep_boundary()
-            earlier, now = self.history.pop(), state.current()
-            self.put(replace(now, source=earlier.source, roles=earlier.roles), undoable=False)
-            if not isinstance(earlier.source, Drawn):
-                state.set_latest("Draw", self.displaced)
-
-    def _keep_boundary(self) -> None:
-        found = work.recall("fit", state.current().key)
-        if isinstance(found, Result):
-            self.previous = found
+def tools(points: Drawn) -> Tool:
+    """Draw the tools, and return the one in hand."""
+    tool = _click_tool(points) if len(points.columns) == 2 else None
+    if tool is not None:
+        st.toggle("Snap to grid", key="snap", persist_state="session")
+    undo_button()
+    st.button("Clear", on_click=_clear, disabled=not points.points, size="small")
+    if tool is None:
+        st.caption("One feature is edited in the table.", width="content")
+        st.button("Draw in two features", on_click=state.new_drawing, size="small")
+    return tool
 
 
-def canvas() -> Canvas:
-    found: Canvas | None = st.session_state.get("canvas")
-    if found is None or found.data_key != state.current().data_key:
-        found = st.session_state["canvas"] = Canvas(state.current().data_key)
-    return found
+def undo_button() -> None:
+    options: dict[str, Any] = {"icon": ":material/undo:", "size": "small"}
+    st.button("Undo", on_click=_undo, disabled=not state.can_undo(), **options)
 
 
-def drawing() -> Drawn | None:
-    """The current rows as points, if they can be edited."""
-    experiment, dataset = state.current(), fitted.dataset_or_reason()
-    rows = dataset if isinstance(dataset, Dataset) else None
-    return work.remember("drawing", experiment.data_key, lambda: drawing_of(experiment, rows))
+def snapping() -> bool:
+    return bool(st.session_state.get("snap"))
 
 
-def tools(points: Drawn) -> int | str:
-    """Draw the toolbar. Returns what a click does: the class to add, "flip" or "delete"."""
+def _click_tool(points: Drawn) -> Tool:
     names = [shortened(name, 18) for name in points.classes]
     listed = len(names) > MAX_ADD_BUTTONS
-    titles: dict[int | str, str] = {code: f"Add {literal(name)}" for code, name in enumerate(names)}
+    titles: dict[Tool, str] = {code: f"Add {literal(name)}" for code, name in enumerate(names)}
     titles = ({1: "Add"} if listed else titles) | {"flip": "Flip", "delete": "Delete"}
-    tool = len(points.columns) == 2 and st.segmented_control(
+    tool = st.segmented_control(
         "A click on the plot",
         list(titles),
         default=1,
@@ -116,49 +60,24 @@ def tools(points: Drawn) -> int | str:
     )
     if listed and tool == 1:
         name = st.selectbox("Class to add", points.classes, label_visibility="collapsed", width=200)
-        tool = points.classes.index(name)
-    undone = not canvas().history
-    st.button("Undo", icon=":material/undo:", on_click=_undo, disabled=undone, size="small")
-    st.button("Clear", on_click=_clear, disabled=not points.points, size="small")
-    return tool or 0
-
-
-def handles(points: Drawn, tool: int | str) -> Handles:
-    """What the plot component needs in order to edit."""
-    return Handles(
-        points.points,
-        canvas().name,
-        tool=tool,
-        labels=points.labels,
-        classes=len(points.classes),
-        legend_width=legend_width(points.classes),
-    )
-
-
-def take_edit(chart_key: str) -> None:
-    """Apply the plot's steps that have not been applied yet."""
-    edit, board = st.session_state[chart_key].get("edit"), canvas()
-    if not edit or edit["base"] != board.name:
-        return
-    if edit["client"] != board.client:
-        board.client, board.ack, board.gesture = edit["client"], 0, 0
-    for step in edit["steps"]:
-        if step["sequence"] > board.ack:
-            _replace(step["points"], step["labels"], undoable=step["gesture"] != board.gesture)
-            board.ack, board.gesture = step["sequence"], step["gesture"]
-            board.unsettled = step["done"]
+        return points.classes.index(name)
+    return tool
 
 
 def points_table(points: Drawn) -> None:
     """Exact coordinates, and the way to edit by keyboard."""
     names = ("-1", "+1") if points.classes == CLASSES else points.classes  # as a keyboard has them
-    frame = pd.DataFrame(points.X, columns=[f"x{index}" for index in range(len(points.columns))])
+    axes = [f"x{index}" for index in range(len(points.columns))]
+    frame = pd.DataFrame(points.X, columns=axes)
     frame["class"] = pd.Series([names[code] for code in points.labels], dtype="str")
+    frame.insert(0, "row", _row_numbers(points))
+    column = st.column_config
     config: dict[str, Any] = {
-        key: st.column_config.NumberColumn(name, required=True, format="%.12g", width=64)
-        for key, name in zip(frame.columns, points.columns, strict=False)
+        key: column.NumberColumn(name, required=True, format="%.12g")
+        for key, name in zip(axes, points.columns, strict=True)
     }
-    config["class"] = st.column_config.SelectboxColumn(
+    config["row"] = column.NumberColumn("Row", disabled=True, format="%d")
+    config["class"] = column.SelectboxColumn(
         points.label, options=names, required=True, default=names[1]
     )
     # The editor keeps its changes against the table it was given, so that table stays put for as
@@ -168,40 +87,40 @@ def points_table(points: Drawn) -> None:
     if own != board.data_key or key not in st.session_state:
         base, key = frame, f"points {secrets.token_hex()}"
     st.session_state["points table"] = board.data_key, base, key
-    st.caption("Type exact coordinates, such as 2.5. The last line adds a point.")
     edited = st.data_editor(
-        base, key=key, num_rows="dynamic", hide_index=True, column_config=config, alt="The points"
+        base,
+        key=key,
+        num_rows="dynamic",
+        hide_index=True,
+        column_config=config,
+        height=ROW_HEIGHT * (min(len(base) + 1, ROWS_IN_VIEW) + 1) + 3,
+        row_height=ROW_HEIGHT,
+        placeholder="",
+        alt="The points",
     )
-    edited = edited.dropna().reset_index(drop=True)
-    if edited.to_numpy().tolist() != frame.to_numpy().tolist():
-        labels = [names.index(name) for name in edited.pop("class")]
-        if _replace(edited.to_numpy(dtype=float).tolist(), labels):
+    st.caption("Type exact coordinates, such as 2.5. The last line adds a point.")
+    edited = edited.dropna(subset=[*axes, "class"])
+    typed = edited[axes].to_numpy(dtype=float).tolist()
+    labels = [names.index(name) for name in edited["class"]]
+    if (typed, labels) != (points.X.tolist(), list(points.labels)):
+        taken = board.put(typed, labels)
+        board.widen()
+        if taken and np.array_equal(edited["row"], np.arange(len(edited)) + 1):
             st.session_state["points table"] = board.data_key, base, key
-            if board.window and len(points.columns) == 2:
-                board.window = board.window.including(edited.to_numpy(dtype=float))
-        else:
+        else:  # a fresh table has the right numbers
             del st.session_state["points table"]
         st.rerun()
 
 
+def _row_numbers(points: Drawn) -> np.ndarray:
+    """As the α table has them: a file's rows may have been set aside."""
+    dataset = fitted.dataset_or_reason()
+    return (dataset.rows if isinstance(dataset, Dataset) else np.arange(len(points.points))) + 1
+
+
 def _clear() -> None:
-    _replace([], [])
+    canvas().put([], [])
 
 
 def _undo() -> None:
     canvas().undo()
-
-
-def _replace(points: list[list[float]], labels: list[int], undoable: bool = True) -> bool:
-    """Put these points in the drawing's place, or say why not."""
-    before = drawing()
-    if before is None:
-        return False
-    try:
-        rows = tuple(tuple(map(float, point)) for point in points)
-        after = replace(before, points=rows, labels=tuple(labels))
-    except DataError as error:
-        state.notify(str(error))
-        return False
-    canvas().put(with_drawing(state.current(), after), undoable)
-    return True

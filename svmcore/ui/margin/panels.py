@@ -9,7 +9,7 @@ from svmcore.experiment.result import PairResult, Result
 from svmcore.experiment.verdict import certificate_facts
 from svmcore.kernels import Ints
 from svmcore.plots.decisions import decision_figure
-from svmcore.ui.host import work
+from svmcore.ui.host import estimates, work
 from svmcore.ui.shell import state
 from svmcore.ui.widgets.chart import show_chart
 from svmcore.ui.widgets.controls import Panels, show_tabs
@@ -78,9 +78,9 @@ def _alphas(result: Result, pair: PairResult) -> None:
             rows = f"{len(table):,} of {len(order):,} rows"
             note += f" Shown: {rows}, with up to {MAX_FEATURES_SHOWN} features; the CSV has all."
         st.caption(note)
-        heavy = work.is_heavy(*result.X.shape)
+        memory = estimates.table(len(order), result.X.shape[1] + len(table.columns))
         download(
-            "Download CSV", lambda: to_csv(alpha_table(result, pair, order)), "alphas.csv", heavy
+            "Download CSV", lambda: to_csv(alpha_table(result, pair, order)), "alphas.csv", memory
         )
 
 

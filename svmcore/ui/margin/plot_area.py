@@ -1,150 +1,119 @@
 """The Margin page's plot with its verdict and facts: the part that reruns alone during a drag."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
-from svmcore.experiment.column_table import notes_on
-from svmcore.experiment.result import Outcome, Refusal, Result
-from svmcore.experiment.verdict import (
-    boundary_equation,
-    caveats,
-    model_facts,
-    refusal_text,
-    route_text,
-    unsolved_note,
-    verdict,
-)
+from svmcore.experiment.result import Outcome, Result
+from svmcore.experiment.sources import Drawn
+from svmcore.plots.layers import layered
 from svmcore.plots.plane import canvas_figure
-from svmcore.plots.views import TITLES, plots_for, scene_of, shown_plot
-from svmcore.ui.host import work
-from svmcore.ui.margin import editor
+from svmcore.plots.points import legend_width
+from svmcore.plots.style import Figure
+from svmcore.plots.views import scene_of
+from svmcore.plots.window import Window, with_grid
+from svmcore.ui.host import estimates, work
+from svmcore.ui.margin import editor, summary
+from svmcore.ui.margin.canvas import canvas, drawing, take_edit
 from svmcore.ui.shell import fitted, state
-from svmcore.ui.widgets.chart import show_chart
-from svmcore.ui.widgets.controls import bound, choice, select
-from svmcore.ui.widgets.text import literal, show_facts
-from svmcore.wording import counted
+from svmcore.ui.widgets.chart import Handles, show_chart
 
-HEIGHT = 440
 CHART = "margin_plot"
-MAX_NOTES = 2
+# These leave the top of the α table in view in a window 900 pixels high.
+HEIGHT = 520
+HEIGHT_BELOW_TOOLS = 480
+COMPACT_HEIGHT = 420
+_ALT = "The rows, with the boundary and margins where they exist"
 
 
-def view_controls(found: Outcome | None) -> int | str | None:
-    """The choice of picture and the editing tools. Returns the tool, or None if not editing."""
-    editor.canvas().unsettled = False  # this is drawn only when the whole page is
-    view, points = state.current().view, editor.drawing()
-    plots = plots_for(found.X.shape[1]) if isinstance(found, Result) else ()
-    editing = points is not None and st.session_state.get("editing", False)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        if points is not None:
-            help = "Click to add, flip or delete a point, and drag to move one."
-            bound(st.toggle, "Edit points", "edit", editing, state.set_editing, help=help)
-        tool = editor.tools(points) if points is not None and editing else None
-        if found is not None and len(plots) > 1 and not editing:
-            choice(
-                "View",
-                "plot",
-                shown_plot(found.X.shape[1], view),
-                {plot: TITLES[plot] for plot in plots},
-                lambda plot: state.change_view(plot=plot),
-                label_visibility="collapsed",
-                size="small",
-            )
-        if found is not None:
-            fitted.choose_pair(found, label_visibility="collapsed")
-        if found and plots and shown_plot(found.X.shape[1], view) == "margin" and not editing:
-            _choose_height(found.columns)
-    return tool
+@dataclass(frozen=True)
+class Places:
+    """Where on the page the words around the plot go."""
+
+    headline: DeltaGenerator
+    facts: DeltaGenerator
 
 
-def _choose_height(columns: list[str]) -> None:
-    up = state.current().view.up
-    titles = {-1: "Up: the leading direction"} | {i: f"Up: {c}" for i, c in enumerate(columns)}
-    select(
-        "Vertical axis",
-        "up",
-        up if up in titles else -1,
-        titles,
-        lambda column: state.change_view(up=column if column >= 0 else None),
-        label_visibility="collapsed",
-        width=260,
-    )
+def show_plot(found: Outcome | None, places: Places, selected: int | None) -> None:
+    canvas().release()
+    with st.container():  # in the place of the fragment's own, so that the chart stays mounted
+        notes = _plot(found, selected)
+    _words(found, places, notes, dragging=False)
+
+
+def show_editable_plot(
+    found: Outcome | None, places: Places, selected: int | None, tool: editor.Tool
+) -> None:
+    canvas().unsettled = False
+    _edited_plot(found, state.current().key, places, selected, tool)
 
 
 @st.fragment
-def show_plot(
-    found: Outcome | None, key: str, tool: int | str | None, selected: int | None
+def _edited_plot(
+    found: Outcome | None, key: str, places: Places, selected: int | None, tool: editor.Tool
 ) -> None:
     """`found` is the outcome of the experiment `key`; a drag since then is fitted here."""
-    board, experiment = editor.canvas(), state.current()
-    if board.unsettled:
+    board, points = canvas(), drawing()
+    if board.unsettled or points is None:
         st.rerun()
-    if experiment.key != key:
+    if dragging := state.current().key != key:
         found, selected = fitted.quick_outcome(), None
-    st.markdown(_headline(found))
-    plot, side = st.columns([5, 2], gap="medium")
-    with plot:
-        _plot(found, tool, selected)
-    with side:
-        _summary(found)
-        if found and experiment.roles:
-            _notes(notes_on(experiment, found.dataset))
+    window = board.held_window(found, points)
+    handles = Handles(
+        points.points,
+        board.name,
+        window.grid() if tool is not None and editor.snapping() else None,
+        tool,
+        points.labels,
+        len(points.classes),
+        legend_width(points.classes),
+    )
+    _words(found, places, _plot(found, selected, points, window, handles), dragging)
 
 
-def _plot(found: Outcome | None, tool: int | str | None, selected: int | None) -> None:
-    board, experiment = editor.canvas(), state.current()
-    points = None if tool is None else editor.drawing()
-    planar = len(points.columns if points else found.columns if found else ()) == 2
-    edit = editor.handles(points, tool) if points and planar and tool is not None else None
+def _plot(
+    found: Outcome | None,
+    selected: int | None,
+    points: Drawn | None = None,
+    window: Window | None = None,
+    handles: Handles | None = None,
+) -> tuple[str, ...]:
+    """Draw the chart, and return its notes."""
     notes: tuple[str, ...] = ()
     if found is not None:
-        view = replace(experiment.view, plot="data") if points else experiment.view
-        window, ghost = board.frame(found, edit is not None) if planar else None, board.ghost()
-        key = experiment.key, view.plot, view.pair, view.up, window, id(ghost)
-        scene = work.remember("scene", key, lambda: scene_of(found, view, window, ghost))
-        figure, notes = scene.marking(selected), scene.notes
-    elif points and planar:
-        figure = canvas_figure(points, board.frame(None, True))
+        figure, notes = _figure(found, window, selected)
+    elif points and window:
+        figure = canvas_figure(points, window)
     else:
-        return
-    alt = "The rows, with the boundary and margins where they exist"
-    show_chart(figure, CHART, alt, HEIGHT, edit, lambda: editor.take_edit(CHART))
-    for note in notes:
-        st.caption(note)
+        return notes
+    if handles and handles.grid:
+        figure = with_grid(figure, handles.grid)
+    view = state.current().view
+    crowded = handles or (found and (len(found.dataset.classes) > 2 or found.X.shape[1] > 2))
+    height = COMPACT_HEIGHT if view.compact else HEIGHT_BELOW_TOOLS if crowded else HEIGHT
+    show_chart(figure, CHART, _ALT, height, handles, lambda: take_edit(CHART))
+    return notes
 
 
-def _notes(notes: list[str]) -> None:
-    for note in notes[:MAX_NOTES]:
-        st.caption(f":material/info: {literal(note)}")
-    if len(notes) > MAX_NOTES:
-        st.caption(f"The Data page has {counted(len(notes) - MAX_NOTES, 'more note')}.")
+def _figure(
+    found: Outcome, window: Window | None, selected: int | None
+) -> tuple[Figure, tuple[str, ...]]:
+    experiment = state.current()
+    view = replace(experiment.view, plot="data") if window else experiment.view
+    ghost_key, ghost = canvas().ghost()
+    scene = work.remember(
+        "scene",
+        (experiment.key, view.plot, view.pair, view.up, window, ghost_key),
+        lambda: scene_of(found, view, window, ghost),
+        estimates.table(*found.X.shape),
+    )
+    scene = layered(scene, found, view)
+    return scene.marking(selected if isinstance(found, Result) else None), scene.notes
 
 
-def _headline(found: Outcome | None) -> str:
-    if found is None:
-        return ":gray[:material/edit:] **Nothing to solve yet**"
-    if isinstance(found, Refusal):
-        return f":orange[:material/block:] **{literal(refusal_text(found)[0])}**"
-    pair = found.pair(state.current().view.pair)
-    return f":green[:material/check_circle:] **{verdict(pair)}**"
-
-
-def _summary(found: Outcome | None) -> None:
-    if found is None:
-        st.caption(f"{literal(fitted.dataset_or_reason())} Use the plot or the table below.")
-    elif isinstance(found, Refusal):
-        st.markdown(literal(refusal_text(found)[1]))
-        fitted.offer_remedies(found)
-    else:
-        pair = found.pair(state.current().view.pair)
-        if equation := boundary_equation(found, pair):
-            st.markdown(f"Boundary: {literal(equation)}")
-        show_facts(model_facts(found, pair))
-        st.caption(route_text(pair))
-        if note := unsolved_note(found):
-            st.caption(f":orange[:material/block:] {literal(note)}")
-        st.caption(" ".join([f"Distances are in {found.units}.", *caveats(pair)]))
-        if pair.solution.norm == 0:
-            st.caption("No direction beats giving every row the same f(x) with this kernel and C.")
-            fitted.offer_remedies(found)
+def _words(found: Outcome | None, places: Places, notes: tuple[str, ...], dragging: bool) -> None:
+    with places.headline:
+        summary.show_headline(found)
+    with places.facts:
+        summary.show_summary(found, notes, dragging)

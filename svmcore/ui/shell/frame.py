@@ -7,10 +7,10 @@ from pathlib import Path
 import streamlit as st
 
 from svmcore.experiment.experiment import Experiment
-from svmcore.experiment.gallery import GALLERY, open_lesson
+from svmcore.experiment.gallery import GALLERY
 from svmcore.experiment.sources import Drawn
 from svmcore.ui.host import process
-from svmcore.ui.shell import state, uploads
+from svmcore.ui.shell import fitted, state, uploads
 from svmcore.ui.shell.share import share_panel
 from svmcore.ui.shell.sidebar_data import data_controls
 from svmcore.ui.shell.sidebar_model import model_controls
@@ -35,12 +35,19 @@ def open_page(title: str) -> Experiment:
     return state.current()
 
 
-def begin_page(title: str) -> Callable[[], None]:
-    """Settle the experiment, and return what draws the navigation and the sidebar, once."""
+def begin_page(title: str, menu: Callable[[], None] = lambda: None) -> Callable[[], None]:
+    """Settle the experiment, and return what draws the navigation and the sidebar, once.
+
+    `menu` draws the page's own menu, beside Gallery and Share.
+    """
     process.prepare()
-    process.collect_soon()
     st.set_page_config(f"{title} · Margin Lab", _ICON, "wide", SIDEBAR_WIDTH)
     state.arrive(title)
+    # Only the Margin page has a compact view, and only the sidebar can take missing data.
+    if state.current().view.compact and (title != "Margin" or _lacks_data()):
+        state.change_view(compact=False)
+    if state.current().view.compact:
+        return cache(_draw_compact_frame)
     header, notices = st.container(), st.container()
     with notices:
         uploads.FILE_INPUT.receive(uploads.take_in)
@@ -50,18 +57,37 @@ def begin_page(title: str) -> Callable[[], None]:
         state.mirror()
         st.logo(_LOGO, size="large")
         with header:
-            _header()
+            _header(menu)
         with st.sidebar:
             with st.container():
                 data_controls()
             model_controls()
+            _wake_on_reconnecting()
         with notices:
             _notices()
 
     return draw_frame
 
 
-def _header() -> None:
+def _draw_compact_frame() -> None:
+    state.mirror()
+    _warn()
+    _wake_on_reconnecting()
+
+
+@st.fragment(run_every="24h")
+def _wake_on_reconnecting() -> None:
+    """Streamlit reruns a page after a lost connection only if the page has a timer.
+
+    A restarted server would otherwise know none of the page's fragments, and ignore the editor.
+    """
+
+
+def _lacks_data() -> bool:
+    return isinstance(fitted.dataset_or_reason(), str)
+
+
+def _header(menu: Callable[[], None]) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         for label, path in PAGES.items():
             st.page_link(path, label=label, query_params=state.link_query())
@@ -71,10 +97,11 @@ def _header() -> None:
             list(GALLERY),
             key="gallery",
             format_func=lambda name: GALLERY[name].title,
-            on_click=lambda: state.adopt(open_lesson(st.session_state["gallery"])),
+            on_click=lambda: state.start_lesson(st.session_state["gallery"]),
             icon=":material/school:",
             size="small",
         )
+        menu()
         panel = st.popover(
             "Share", icon=":material/share:", key="share", on_change="rerun", size="small"
         )
@@ -83,10 +110,14 @@ def _header() -> None:
             share_panel()
 
 
-def _notices() -> None:
-    experiment = state.current()
+def _warn() -> None:
     if notice := st.session_state.get("notice"):
         st.warning(literal(notice), icon=":material/link_off:")
+
+
+def _notices() -> None:
+    experiment = state.current()
+    _warn()
     uploads.show_rejection()
     if lesson := GALLERY.get(experiment.view.lesson or ""):
         st.info(f"**{lesson.title}.** {lesson.advice}", icon=":material/school:")

@@ -29,6 +29,7 @@ def data_controls() -> None:
         select("Dataset", "example", source.name, EXAMPLES, _open_example)
     elif isinstance(source, Drawn):
         st.caption(f"{counted(len(source.points), 'point')}. Edit them on the Margin page.")
+        st.button("New drawing", icon=":material/add:", on_click=state.new_drawing, size="small")
     if kind == state.kind_of(experiment):
         column_controls()
 
@@ -42,7 +43,7 @@ def _switch(kind: str) -> None:
         _open_example(Example().name)
     else:
         state.adopt(Experiment(Drawn() if kind == "Draw" else Generated()))
-    state.set_editing(kind == "Draw")
+    state.set_editing(kind == "Draw" and state.current().view.plot == "data")
 
 
 def _open_example(name: str) -> None:

@@ -8,13 +8,17 @@ from cachetools import LRUCache
 from svmcore.errors import DataError, FormatError
 from svmcore.experiment.experiment import Experiment, roles_at
 from svmcore.experiment.formats.link import from_link, is_link, to_link
+from svmcore.experiment.gallery import GALLERY, open_lesson
 from svmcore.experiment.sources import Absent, Drawn, Example, Generated, Upload
 from svmcore.ui.host.streamlit_internals import came_by_back_or_forward
+from svmcore.ui.shell.history import History, Step
 
 # What a link cannot hold is kept for the Back button.
 UPLOADS_KEPT = 3
 DRAWINGS_KEPT = 100
 
+# The switch itself holds this, so that the browser can tell it to a restarted server.
+EDITING = "edit"
 KINDS = {Generated: "Generate", Drawn: "Draw", Example: "Example", Upload: "Upload"}
 
 
@@ -25,10 +29,70 @@ def current() -> Experiment:
 
 def adopt(experiment: Experiment) -> None:
     """Make this the experiment. The last one of each kind is kept, so switching loses nothing."""
+    if kind_of(experiment) == "Draw":
+        _offer_way_back(latest("Draw"), experiment)
+    _show(experiment)
+
+
+def _show(experiment: Experiment) -> None:
     st.session_state["experiment"] = experiment
     st.session_state.setdefault("latest", {})[kind_of(experiment)] = experiment
     for passing in ("notice", "rejected", "awaiting_upload"):
         st.session_state.pop(passing, None)
+
+
+def start_lesson(name: str) -> None:
+    lesson = open_lesson(name)
+    if kind_of(current()) == "Draw" and kind_of(lesson) != "Draw":
+        _offer_way_back(current(), lesson)
+    adopt(lesson)
+    set_editing(GALLERY[name].editing)
+
+
+def new_drawing() -> None:
+    """A blank plane, with nothing left of a lesson or of an upload's names and privacy."""
+    adopt(Experiment(Drawn()))
+    set_editing(True)
+
+
+def edit(edited: Experiment, continued: bool = False) -> None:
+    """Adopt edited points. A `continued` edit joins the last one, as a single step to undo."""
+    before, drawing, history = current(), latest("Draw"), _history()
+    if continued:
+        history.add(replace(history.steps.pop(), after=edited.data_key))
+    else:
+        if kind_of(before) != "Draw":  # the copy takes the place of the visitor's own drawing
+            _offer_way_back(drawing, before)
+        history.add(Step(before, edited.data_key, drawing, edit=True))
+    _show(edited)
+
+
+def can_undo() -> bool:
+    return _history().leading_to(current()) is not None
+
+
+def undo() -> Step | None:
+    """Take back the step that led to this data, and return it."""
+    if step := _history().leading_to(current()):
+        _history().steps.remove(step)
+        st.session_state["latest"]["Draw"] = step.drawing
+        before = step.before
+        _show(replace(current(), source=before.source, roles=before.roles) if step.edit else before)
+    return step
+
+
+def _offer_way_back(drawing: Experiment | None, successor: Experiment) -> None:
+    """Let Undo lead from `successor` to the drawing that it has displaced."""
+    if drawing is None or drawing.data_key == successor.data_key:
+        return
+    known = _history().leading_to(successor)
+    if getattr(drawing.source, "points", ()) and not (known and known.before is drawing):
+        _history().add(Step(drawing, successor.data_key, drawing, edit=False))
+
+
+def _history() -> History:
+    history: History = st.session_state.setdefault("history", History())
+    return history
 
 
 def change_settings(**changes: object) -> None:
@@ -44,16 +108,17 @@ def kind_of(experiment: Experiment) -> str:
 
 
 def latest(kind: str) -> Experiment | None:
-    experiment: Experiment | None = st.session_state["latest"].get(kind)
+    experiment: Experiment | None = st.session_state.get("latest", {}).get(kind)
     return experiment
 
 
-def set_latest(kind: str, experiment: Experiment | None) -> None:
-    st.session_state["latest"][kind] = experiment
+def editing() -> bool:
+    return bool(st.session_state.get(EDITING))
 
 
 def set_editing(editing: bool) -> None:
-    st.session_state["editing"] = editing
+    """For a callback, or the top of a page: the switch must not have been drawn yet."""
+    st.session_state[EDITING] = editing
 
 
 def notify(message: str) -> None:
@@ -90,8 +155,17 @@ def _open(query: dict[str, str]) -> None:
     elif isinstance(source, Drawn | Upload):
         st.session_state["linked"] = source.digest
     adopt(experiment)
+    if experiment.view.plot != "data":
+        set_editing(False)
+    elif experiment.view.lesson and GALLERY[experiment.view.lesson].editing:
+        set_editing(True)
     if not intact:
         notify("This link was altered after it was made. You are seeing the settings it has now.")
+
+
+def came_in_link() -> bool:
+    """Whether the current data arrived in a link, and so is no secret from the address bar."""
+    return getattr(current().source, "digest", "") == st.session_state.get("linked")
 
 
 def link_query() -> dict[str, str]:
@@ -106,7 +180,7 @@ def link_query() -> dict[str, str]:
     source = experiment.source
     own = source.digest if isinstance(source, Drawn | Upload) else ""
     try:
-        link = to_link(experiment, share_upload=own == st.session_state.get("linked"))
+        link = to_link(experiment, share_upload=came_in_link())
     except FormatError:
         query = {}
     else:

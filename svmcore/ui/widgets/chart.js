@@ -1,94 +1,107 @@
-// Draws a Plotly figure in place, so that zoom survives. `editor` is in chart_editor.js.
+// Draws a Plotly figure in place, so that zoom survives. chart.py joins the chart_*.js files to it.
 
-function loadPlotly(url) {
-  window.marginLabPlotly ??= new Promise((resolve, reject) => {
-    const script = Object.assign(document.createElement("script"), { src: url });
-    Object.assign(script, { onload: () => resolve(window.Plotly), onerror: reject });
-    document.head.append(script);
-  });
-  return window.marginLabPlotly;
-}
+const LEGEND_LINE = 24; // pixels
+const MAX_LEGEND_LINES = 6;
+const NO_WEBGL = "A 3-D view needs WebGL, which this browser has switched off. The others do not.";
 
-function themed(json, element) {
-  const theme = getComputedStyle(element);
-  return JSON.parse(json, (_, value) => {
-    const name = typeof value === "string" && /^var\((--st-[a-z-]+)\)$/.exec(value)?.[1];
-    return name ? theme.getPropertyValue(name).trim() : value;
-  });
+// Plotly rebuilds the whole plot if the buttons are not the very same objects as before.
+function toolbar(Plotly, plot, spatial, editing) {
+  const { camera, disk, home } = Plotly.Icons;
+  plot.toolbars ??= {};
+  return (plot.toolbars[[spatial, editing]] ??= [[
+    { name: "Download a large PNG", icon: camera, click: () => download(plot, "png") },
+    { name: "Download an SVG", icon: disk, click: () => download(plot, "svg") },
+    { name: "Reset view", icon: home, click: () => plot.reset() },
+    ...(spatial ? [] : ["zoomIn2d", "zoomOut2d"]),
+    ...(spatial || editing ? [] : ["zoom2d", "pan2d"]),
+  ]]);
 }
 
 // The visitor's zoom lasts for as long as the figure's `uirevision`. Plotly's own handling of
 // that loses it on axes with a fixed aspect ratio.
-function draw(Plotly, plot, data) {
+function keepZoom(plot, layout) {
+  plot.window = structuredClone([layout.xaxis?.range, layout.yaxis?.range]);
+  if (!layout.uirevision || plot.zoom?.revision !== layout.uirevision) plot.zoom = undefined;
+  for (const name of plot.zoom ? ["xaxis", "yaxis"] : []) layout[name].range = [...plot.zoom[name]];
+}
+
+function noteZoom(plot, change) {
+  if (!Object.keys(change).some((key) => /^[xy]axis\.range/.test(key))) return;
+  const { uirevision: revision, xaxis, yaxis } = plot._fullLayout;
+  plot.zoom = { revision, xaxis: [...xaxis.range], yaxis: [...yaxis.range] };
+}
+
+async function draw(Plotly, plot, data) {
   const { data: traces, layout } = themed(data.figure, plot);
+  const spatial = Boolean(layout.scene), touch = matchMedia("(pointer: coarse)").matches;
+  plot.say(spatial && !hasWebGL() ? NO_WEBGL : "");
+  if (spatial && !hasWebGL()) return Plotly.purge(plot);
+
   Object.assign(layout, { width: plot.clientWidth || undefined, height: data.height });
-  const reset = () => {
-    plot.zoom = undefined;
-    plot.redraw(true);
-  };
-  if (plot.zoom && plot.zoom.revision === layout.uirevision && layout.uirevision) {
-    for (const name of ["xaxis", "yaxis"]) layout[name].range = [...plot.zoom[name]];
-  }
+  keepZoom(plot, layout);
+  // Plotly remembers a trace hidden from the legend by its place, which the next figure may change.
+  if (layout.legend) layout.legend.uirevision = Math.random();
   // On a touch screen a swipe scrolls the page, until a drag tool is picked from the toolbar.
-  const touch = matchMedia("(pointer: coarse)").matches;
-  if (touch && !layout.scene) layout.dragmode = false;
+  if (data.edit || (touch && !spatial)) layout.dragmode = false;
   if (data.edit) {
     // Fixed margins, with room for the fullest legend, keep the axes still under the hand.
     const lines = Math.ceil(data.edit.legend_width / Math.max(plot.clientWidth - 90, 200));
-    const t = 10 + 24 * Math.min(lines, 6);
-    Object.assign(layout, { dragmode: false, margin: { ...layout.margin, t, autoexpand: false } });
+    const t = 10 + LEGEND_LINE * Math.min(lines, MAX_LEGEND_LINES);
+    layout.margin = { ...layout.margin, t, autoexpand: false };
   }
-  const buttons = ["toImage", { name: "Reset view", icon: Plotly.Icons.home, click: reset }];
-  if (!layout.scene) buttons.push("zoomIn2d", "zoomOut2d");
-  if (!layout.scene && !data.edit) buttons.push("zoom2d", "pan2d");
-  const fresh = !plot._fullLayout;
   const config = { displaylogo: false, showTips: false, doubleClick: false };
+  config.modeBarButtons = toolbar(Plotly, plot, spatial, Boolean(data.edit));
   if (touch && !layout.uirevision) config.displayModeBar = false; // it would never hide
-  // Plotly rebuilds the whole plot if the buttons are not the very same objects as before.
-  plot.buttons ??= {};
-  config.modeBarButtons = plot.buttons[buttons.length] ??= [buttons];
-  // When only the numbers have changed, a frame moves the marks and leaves axes and legend alone.
-  const [before, plain] = [plot.outline, traces.every((trace) => trace.type === "scatter")];
-  plot.outline = plain && JSON.stringify([layout, traces.map(({ name, mode }) => [name, mode])]);
-  if (!fresh && plain && plot.outline === before) {
-    const instant = { duration: 0, redraw: false };
-    return Plotly.animate(plot, { data: traces }, { frame: instant, transition: instant });
-  }
-  Plotly.react(plot, traces, layout, config);
+
+  const fresh = !plot._fullLayout;
+  const shown = traces.map((trace) =>
+    trace.type === "scattergl" && !hasWebGL() ? withoutWebGL(trace) : trace);
+  await Plotly.react(plot, shown, layout, config);
   if (!fresh) return;
-  plot.on("plotly_doubleclick", () => plot.classList.contains("editing") || reset());
-  plot.on("plotly_relayout", (change) => {
-    if (!Object.keys(change).some((key) => /^[xy]axis\.range/.test(key))) return;
-    const { uirevision: revision, xaxis, yaxis } = plot._fullLayout;
-    plot.zoom = { revision, xaxis: [...xaxis.range], yaxis: [...yaxis.range] };
+  plot.on("plotly_doubleclick", () => plot.classList.contains("editing") || plot.reset());
+  plot.on("plotly_relayout", (change) => noteZoom(plot, change));
+}
+
+function setUp(plot, parent) {
+  plot.say = (text) => (parent.querySelector(".message").textContent = text);
+  plot.download = (format) => download(plot, format);
+  plot.editor = editor(plot, parent.querySelector(".dot"), parent.querySelector(".waiting"));
+  plot.reset = () => {
+    plot.zoom = undefined;
+    plot.editor.askToFit();
+    plot.redraw(true);
+  };
+  // Drawings take turns, and one that a newer has overtaken is skipped.
+  plot.redraw = (anew) => {
+    const ticket = (plot.ticket = {});
+    plot.queue = Promise.allSettled([plot.queue]).then(async () => {
+      const Plotly = await loadPlotly(plot.latest.plotly).catch(() => undefined);
+      if (anew) Plotly?.purge(plot);
+      if (plot.ticket !== ticket || !plot.isConnected) return;
+      if (Plotly) return draw(Plotly, plot, plot.latest);
+      plot.say("The plot could not be loaded. Trying again…");
+      setTimeout(() => plot.ticket === ticket && plot.redraw(), RETRY_MS);
+    });
+  };
+  plot.watcher = new ResizeObserver(() => {
+    if (plot._fullLayout && plot.clientWidth && plot.clientWidth !== plot._fullLayout.width) {
+      plot.redraw();
+    }
   });
 }
 
 export default function ({ data, parentElement, setStateValue }) {
   const plot = parentElement.querySelector(".plot");
+  if (!plot.redraw) setUp(plot, parentElement);
   plot.setAttribute("aria-label", data.alt);
-  plot.edit ??= editor(plot, parentElement.querySelector(".dot"));
-  loadPlotly(data.plotly).then((Plotly) => {
-    if (!plot.isConnected) return;
-    plot.edit(data.edit, setStateValue);
-    // Drawings take turns, and one that a newer has overtaken is skipped.
-    plot.redraw = (anew) => {
-      const ticket = (plot.ticket = {});
-      plot.queue = Promise.allSettled([plot.queue]).then(() => {
-        if (anew) Plotly.purge(plot);
-        if (plot.ticket === ticket && plot.isConnected) return draw(Plotly, plot, data);
-      });
-    };
-    // In a drag the next request leaves first, so that the server works while the browser draws.
-    if (data.edit) setTimeout(() => setTimeout(() => plot.redraw()));
-    else plot.redraw();
-    plot.watcher ??= new ResizeObserver(() => {
-      if (plot.clientWidth && plot.clientWidth !== plot._fullLayout?.width) plot.redraw();
-    });
-    plot.watcher.observe(plot);
-  });
+  plot.latest = data;
+  plot.editor.update(data.edit, setStateValue);
+  plot.watcher.observe(plot);
+  // In a drag the next request leaves first, so that the server works while the browser draws.
+  if (data.edit) setTimeout(() => setTimeout(plot.redraw));
+  else plot.redraw();
   return () => {
-    plot.watcher?.disconnect();
+    plot.watcher.disconnect();
     Promise.allSettled([plot.queue]).then(() => window.Plotly?.purge(plot));
   };
 }

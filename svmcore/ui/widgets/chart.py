@@ -12,28 +12,24 @@ from streamlit.components.v1 import declare_component
 from svmcore.plots.style import Figure, to_json
 
 _PLOTLY = Path(str(getattr(find_spec("plotly"), "origin", ""))).with_name("package_data")
-_SCRIPTS = ("chart_editor.js", "chart.js")
+_SCRIPTS = ("chart_support.js", "chart_download.js", "chart_editor.js", "chart.js")
+
+
+def _source(name: str) -> str:
+    return Path(__file__).with_name(name).read_text(encoding="utf-8")
+
 
 _COMPONENT = st.components.v2.component(
     "margin_lab_chart",
     html="""
     <div class="margin-lab">
         <div class="plot" role="figure"></div><div class="dot"></div>
+        <div class="message" role="status"></div>
+        <div class="waiting" role="status" hidden>Waiting for the server…</div>
     </div>
     """,
-    css="""
-    .margin-lab { position: relative; overflow: hidden; }
-    .margin-lab .plot { will-change: transform; }  /* repaints apart from the page */
-    .margin-lab .editing { touch-action: none; }
-    .margin-lab .editing .nsewdrag { cursor: crosshair !important; }
-    .margin-lab .editing[data-over="true"] .nsewdrag { cursor: grab !important; }
-    .margin-lab .dot {
-        display: none; position: absolute; left: -11px; top: -11px; width: 22px; height: 22px;
-        border-radius: 50%; background: var(--st-primary-color); opacity: 0.45;
-        pointer-events: none; will-change: translate;
-    }
-    """,
-    js="".join(Path(__file__).with_name(name).read_text(encoding="utf-8") for name in _SCRIPTS),
+    css=_source("chart.css"),
+    js="".join(map(_source, _SCRIPTS)),
     isolate_styles=False,
 )
 
@@ -44,7 +40,7 @@ class Handles:
 
     points: Sequence[Sequence[float]]
     base: str  # names what is being edited: moves made under another name are dropped
-    grid: tuple[float, float] | None = None  # what moves are rounded to, along each axis
+    grid: Sequence[float] | None = None  # what moves are rounded to, along each axis
     # What a click does: nothing, add a point of this class, "flip" or "delete".
     tool: int | str | None = None
     labels: Sequence[int] = ()
@@ -81,10 +77,12 @@ def show_chart(
         "plotly": f"component/{assets.name}/plotly.min.js",
         "height": height,
         "alt": alt,
-        "edit": handles and vars(handles) | _receipt(last_edit(key)),
+        "edit": handles and vars(handles) | _receipt(last_edit(key), handles.base),
     }
     _COMPONENT(key=key, data=data, height=height, on_edit_change=on_edit)
 
 
-def _receipt(edit: dict[str, Any]) -> dict[str, Any]:
-    return {"client": edit["client"], "ack": edit["steps"][-1]["sequence"]} if edit else {}
+def _receipt(edit: dict[str, Any], base: str) -> dict[str, Any]:
+    if edit.get("base") != base:
+        return {}
+    return {"client": edit["client"], "ack": edit["steps"][-1]["sequence"]}

@@ -17,7 +17,7 @@ def test_both_alphas_are_positive_and_the_page_names_the_positive_class():
     app = upload(start(), "two.csv", b"x,answer\n0,yes\n2,no\n")
     run(app.toggle(key="standardise").set_value(False))
     assert alphas(app)["α"].tolist() == pytest.approx([0.5, 0.5])
-    assert "Class +1 yes" in text(app)
+    assert "Class +1:] yes" in text(app)
 
 
 def test_the_users_columns_may_be_named_like_ours():
