@@ -1,10 +1,18 @@
+import shutil
 import subprocess
 import sys
 import zipfile
 
+import pytest
 from hatchling.builders.wheel import WheelBuilder
 
+from svmcore.experiment.experiment import Experiment
+from svmcore.experiment.formats.link import to_link
+from svmcore.experiment.sources import Generated
 from tests.browser.driver import ROOT, Visitor, serve
+from tests.ui.host.test_jobs import until
+
+MOONS = to_link(Experiment(Generated("moons", 300)).with_settings(hard=False))
 
 
 def test_importing_the_library_loads_no_interface():
@@ -29,10 +37,44 @@ def test_the_wheels_command_starts_the_themed_app_elsewhere(browser, tmp_path):
         visitor.close()
 
 
-def test_a_raised_limit_reaches_the_servers_own(browser, monkeypatch):
+@pytest.fixture
+def checkout(tmp_path):
+    """A copy of the app, whose files can be changed under its server."""
+    for name in ("svmcore", "pages", ".streamlit"):
+        shutil.copytree(ROOT / name, tmp_path / name)
+    shutil.copy(ROOT / "app.py", tmp_path)
+    return tmp_path
+
+
+def append(path, text):
+    path.write_text(path.read_text(encoding="utf-8") + text, encoding="utf-8")
+
+
+def test_a_raised_limit_reaches_the_servers_own_and_outlasts_an_edit_of_its_config(
+    browser, checkout, monkeypatch
+):
     monkeypatch.setenv("MARGIN_LAB_MAX_MEGABYTES", "3")
     content = b"x,class\n" + (b"1" + b" " * 1000 + b",a\n2,b\n") * 2000
-    with serve("--server.maxUploadSize=1") as server:
-        visitor = Visitor(browser).open(server.url).upload("wide.csv", content)
-        visitor.page.get_by_text("wide.csv: 4,000 rows").wait_for()
+    with serve("--server.maxUploadSize=1", cwd=checkout) as server:
+        visitor = Visitor(browser).open(server.url)
+        append(checkout / ".streamlit/config.toml", "\n# edited\n")
+        until(lambda: "[server] config option" in server.log())
+        visitor.upload("wide.csv", content).page.get_by_text("wide.csv: 4,000 rows").wait_for()
         visitor.close()
+
+
+def test_a_push_reaches_old_and_new_visitors_whole(browser, checkout):
+    with serve(cwd=checkout) as server:
+        earlier = Visitor(browser).open(f"{server.url}/?{MOONS}")
+        append(checkout / "svmcore/wording.py", 'NEWS = "Fresh from the push"\n')
+        for page in ("app.py", "pages/data.py"):
+            news = "from svmcore.wording import NEWS\nimport streamlit\nstreamlit.text(NEWS)\n"
+            append(checkout / page, news)
+        later = Visitor(browser).open(server.url)
+        assert "Fresh from the push" in later.text()
+        assert later.plot("plot.data.length")
+        assert "Fresh from the push" in earlier.go("Data").text()
+        assert "300 rows" in earlier.text()
+        assert "Traceback" not in server.log()
+        for visitor in (earlier, later):
+            visitor.close()
