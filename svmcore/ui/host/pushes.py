@@ -29,10 +29,11 @@ def load_latest(page: str) -> None:
         st.session_state.clear()
         st.toast("Margin Lab has been updated, so this page was opened again from its link.")
     # Looking at every file takes too long for every run, and a page that has run has its imports.
-    if version is not _loaded or page not in seen:
+    stamp = page, Path(page).stat().st_mtime_ns
+    if version is not _loaded or stamp not in seen:
         if _unload_if_changed():
             st.rerun()
-        st.session_state["code"] = _loaded, seen | {page}
+        st.session_state["code"] = _loaded, seen | {stamp}
 
 
 def _unload_if_changed() -> bool:

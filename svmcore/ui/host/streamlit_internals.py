@@ -3,7 +3,9 @@
 Each function is a nicety. If a release moves what it needs, it does nothing and the page goes on.
 """
 
+import asyncio
 from contextlib import suppress
+from types import SimpleNamespace
 from typing import Any
 
 _MOVED = (ImportError, AttributeError, TypeError, RuntimeError)
@@ -59,6 +61,29 @@ def drop_expired_sessions() -> None:
         runtime = _runtime()
         sessions = runtime._session_mgr._session_storage._cache
         runtime._get_async_objs().eventloop.call_soon_threadsafe(sessions.expire)
+
+
+def displace_last_session() -> None:
+    """Streamlit's main loop keeps the last session that it served, and its last messages, in local
+    variables. So give it an empty session to serve."""
+
+    async def serve_nobody() -> None:
+        with suppress(*_MOVED):
+            from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+
+            nobody = SimpleNamespace(write_forward_msg=lambda message: served.set())
+            session = runtime.connect_session(nobody, {})
+            try:
+                runtime.get_app_session(session)._enqueue_forward_msg(ForwardMsg())
+                await served.wait()
+            finally:
+                runtime.close_session(session)
+
+    served = asyncio.Event()
+    with suppress(*_MOVED):
+        runtime = _runtime()
+        loop = runtime._get_async_objs().eventloop
+        asyncio.run_coroutine_threadsafe(serve_nobody(), loop)
 
 
 def sweep_downloads() -> None:

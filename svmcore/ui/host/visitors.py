@@ -99,6 +99,8 @@ def _forget_the_absent(now: float, delay: float) -> bool:
         elif now - visit.away_since >= delay:
             gone.append(number)
     streamlit_internals.drop_expired_sessions()
+    if gone:
+        streamlit_internals.displace_last_session()
     for number in gone:
         process.STORE.leave(number)
         with _lock:

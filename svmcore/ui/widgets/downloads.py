@@ -17,6 +17,7 @@ _TYPES = {
     "json": "application/json",
     "py": "text/x-python",
     "tex": "application/x-tex",
+    "zip": "application/zip",
 }
 
 
