@@ -9,7 +9,7 @@ import pytest
 from svmcore.errors import DataError
 from svmcore.experiment.formats.link import to_link
 from svmcore.experiment.gallery import GALLERY, open_lesson
-from svmcore.experiment.result import Refusal, fit
+from svmcore.experiment.result import Refusal, fit, fit_pair
 from svmcore.experiment.verdict import refusal_text, verdict
 from svmcore.ui.shell.frame import PAGES
 from tests.ui.visitor import experiment_of, run, start, text, upload
@@ -88,6 +88,8 @@ def check(app):
     except DataError:
         assert "Optimal" not in text(app)
     else:
+        if isinstance(outcome, Refusal):
+            outcome = fit_pair(outcome, experiment.view.pair)
         refused = isinstance(outcome, Refusal)
         fresh = refusal_text(outcome)[0] if refused else verdict(outcome.pair(experiment.view.pair))
         assert fresh in text(app)
