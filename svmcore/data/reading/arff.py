@@ -23,6 +23,7 @@ from svmcore.wording import counted, quoted
 _ATTRIBUTE = re.compile(r"""(?i)@attribute\s+('(?:\\.|[^'\\])*'|"[^"]*"|[^\s{]+)\s*(\S.*)""")
 _NUMERIC = ("numeric", "real", "integer")
 _QUOTED = re.compile(r"""'(?:\\.|[^'\\])*+'|["]((?:\\.|[^"\\])*+)["]""")
+_COMMENT = re.compile(r"('(?:\\.|[^'\\])*+')|\s%.*")  # outside quotes
 _GAP = "?"
 
 
@@ -50,7 +51,7 @@ def _declarations(
     lines: Iterator[tuple[int, str]],
 ) -> tuple[dict[str, str], dict[str, tuple[str, ...]], str | None]:
     """Read up to @data: each column's type, the nominal columns' values, and the label."""
-    names, declared, output = [], [], "class"
+    names, declared, output = list[str](), list[str](), "class"
     for number, line in lines:
         keyword, *rest = line.lower().split(maxsplit=1)
         if keyword == "@data" and names:
@@ -104,7 +105,9 @@ def _split(line: str, number: int, separator: str = ",") -> list[str]:
     """Cut a line at its separators. Either kind of quotation mark may enclose a value."""
     if '"' in line:
         line = _QUOTED.sub(_in_single_quotes, line)
-    line = line.replace(",\t", ", ") if "'" in line else line.partition(" %")[0]
+    if "%" in line:
+        line = _COMMENT.sub(lambda found: found[1] or "", line)
+    line = line.replace(",\t", ", ")
     reader = csv.reader(
         [line], delimiter=separator, quotechar="'", escapechar="\\", skipinitialspace=True
     )

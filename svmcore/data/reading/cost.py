@@ -1,6 +1,8 @@
 """What reading a file will take, estimated in a moment and without reading it."""
 
 import re
+import struct
+import zlib
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -15,14 +17,16 @@ from svmcore.errors import DataError
 
 # Text is held as the file, as the grid and as the frame; a cell has an offset in the last two.
 _TEXT_COPIES = 3
-_BYTES_PER_TEXT_CELL = 16
+_BYTES_PER_TEXT_CELL = 12
+_BYTES_PER_COLUMN = 3500  # what pandas and Arrow keep about a column of text
 _BYTES_PER_NUMBER = 8
 # calamine holds a list of a sheet's cells and then a rectangle of them, before we hold their text.
-_BYTES_PER_SHEET_CELL = 100
+_BYTES_PER_SHEET_CELL = 70
 # The least that a cell takes in a workbook's XML, and in an .xls file.
 _XML_PER_CELL, _XLS_PER_CELL = 25, 6
-# Measured values seldom compress to less than a byte each.
-_MATLAB_PER_CELL = 1
+# A MATLAB file's header, the type of a compressed variable, and enough of one to show its shape.
+_MATLAB_HEADER, _MATLAB_COMPRESSED, _MATLAB_GLANCE = 128, 15, 1000
+_MOST_VARIABLES = 1000
 # The process that unpacks a binary format, with its library loaded.
 _UNPACKER_BYTES = 50 * limits.MEGABYTE
 
@@ -49,7 +53,7 @@ def reading_cost(data: bytes | memoryview) -> Cost:
         size = packed or size
         cells = min(size // (_XML_PER_CELL if packed else _XLS_PER_CELL), limits.MAX_SHEET_CELLS)
         return Cost(cells, _UNPACKER_BYTES + 2 * len(data) + _BYTES_PER_SHEET_CELL * cells)
-    cells = size // _MATLAB_PER_CELL
+    cells = _largest_variable(data) if format == "matlab" else 0
     if format == "parquet":
         with suppress(pa.ArrowException, OSError, ValueError):
             about = pq.read_metadata(pa.BufferReader(data))
@@ -57,6 +61,21 @@ def reading_cost(data: bytes | memoryview) -> Cost:
     cells = min(cells, limits.MAX_CELLS)
     # Both processes hold the file and the table.
     return Cost(cells, _UNPACKER_BYTES + 2 * (size + _BYTES_PER_NUMBER * cells))
+
+
+def _largest_variable(data: bytes | memoryview) -> int:
+    """The cells of a MATLAB file's largest matrix. SciPy is not asked, since it can crash."""
+    order = "<" if data[_MATLAB_HEADER - 2 : _MATLAB_HEADER] == b"IM" else ">"
+    at, largest = _MATLAB_HEADER, 0
+    with suppress(struct.error, zlib.error):  # the end of the file, or damage
+        for _ in range(_MOST_VARIABLES):
+            kind, size = struct.unpack_from(f"{order}II", data, at)
+            start = bytes(data[at : at + _MATLAB_GLANCE])
+            if kind == _MATLAB_COMPRESSED:
+                start = zlib.decompressobj().decompress(start[8:], _MATLAB_GLANCE)
+            rows, columns = struct.unpack_from(f"{order}32xII", start)
+            at, largest = at + 8 + size, max(largest, rows * columns)
+    return largest
 
 
 def _text_cost(data: bytes | memoryview) -> Cost:
@@ -72,4 +91,6 @@ def _text_cost(data: bytes | memoryview) -> Cost:
         return Cost(cells, _TEXT_COPIES * len(data) + _BYTES_PER_NUMBER * cells)
     separators = max(map(text.count, ",;\t|")) or len(text.split())
     cells = min(int(scale * (separators + len(lines))), limits.MAX_CELLS)
-    return Cost(cells, _TEXT_COPIES * len(data) + _BYTES_PER_TEXT_CELL * cells)
+    columns = min(separators // max(len(lines), 1), limits.MAX_COLUMNS)
+    table = _BYTES_PER_TEXT_CELL * cells + _BYTES_PER_COLUMN * columns
+    return Cost(cells, _TEXT_COPIES * len(data) + table)

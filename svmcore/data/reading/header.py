@@ -179,6 +179,8 @@ class _Sample:
     def is_subheading(self, row: int, every_row: bool) -> bool:
         """Whether a row below the header holds units or more names, and no data."""
         values, words = self._over_numbers(row)
+        if not every_row and set(self.grid.row(row)) <= {"", "-"}:
+            return True  # each number is said to have no unit
         if values or not words or self._recurring(row):
             return False
         # One word could be a bad cell in a row of data, unless the rest of the row is empty.

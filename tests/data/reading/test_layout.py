@@ -117,6 +117,7 @@ def test_row_names_without_a_heading_do_not_shift_the_header(read):
         "Series 1,Lab,Cologne\nsize,mass,kind",
         "size,mass,kind\ncm,kg,text",
         "size,mass,kind\nfloat,int,str",
+        "size,mass,kind\n-,-,",
         "size,mass,kind\nspans,stones,",
         "size,mass,kind\nHow long is it?,How heavy is it?,What is it?",
     ],

@@ -78,7 +78,7 @@ MAKERS = {
     "libsvm": lambda: b"1 3:1 20:1\n" * 300,
     "workbook": lambda: workbook(data=NUMBERS.tolist()),
     "parquet": lambda: parquet({str(i): column for i, column in enumerate(NUMBERS.T)}),
-    "matlab": lambda: matlab(X=NUMBERS),
+    "matlab": lambda: matlab(y=NUMBERS[:, 0], X=NUMBERS, compress=True),
 }
 
 

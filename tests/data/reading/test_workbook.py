@@ -1,11 +1,12 @@
 import datetime
 
 import numpy as np
+import openpyxl
 import pytest
 
 from svmcore.data import limits
 from svmcore.errors import DataError
-from tests.data.reading.files import LIBREOFFICE, parts_of, workbook, zipped
+from tests.data.reading.files import LIBREOFFICE, parts_of, workbook, written, zipped
 
 ROWS = [["x", "y", "kind"], [1, 0.1 + 0.25, "a"], [2, 1.234, "b"], [3, -4, "a"]]
 COLUMNS = {"x": [1, 2, 3], "y": [0.35, 1.234, -4], "kind": ["a", "b", "a"]}
@@ -137,3 +138,11 @@ def test_an_empty_row_of_a_sheet_comes_back_for_scoring(read):
     cells = read(workbook(data=[["x", "y"], [1, "2,5"], [], [3, 4]]), every_row=True)
     np.testing.assert_array_equal(cells.frame["x"], [1, np.nan, 3])
     np.testing.assert_array_equal(cells.stored_numbers["y"], [np.nan, np.nan, 4])
+
+
+def test_a_chart_sheet_is_passed_over(read):
+    book = openpyxl.Workbook()
+    for row in ROWS:
+        book.active.append(row)
+    book.create_chartsheet("chart", 0).add_chart(openpyxl.chart.BarChart())
+    assert read(written(book.save)).frame.to_dict("list") == COLUMNS
