@@ -20,6 +20,7 @@ class Client:
         self.widgets: dict[str, tuple[Any, str]] = {}  # by key: the element and its fragment
         self.words: list[str] = []
         self.errors: list[str] = []
+        self.warnings: list[str] = []
 
     async def __aenter__(self) -> Self:
         address = f"{self.url.replace('http', 'ws', 1)}/_stcore/stream"
@@ -36,6 +37,10 @@ class Client:
 
     async def __aexit__(self, *error: object) -> None:
         await self.socket.close()
+
+    @property
+    def sees_a_model(self) -> bool:
+        return any("Optimal" in words for words in self.words)
 
     async def rerun(self, key: str = "", **value: Any) -> float:
         """Give the widget `key` a value, and return the seconds until the run has finished."""
@@ -77,6 +82,8 @@ class Client:
             body = getattr(element, kind)
             if kind == "exception" or (kind == "alert" and body.format == Alert.ERROR):
                 self.errors.append(str(body))
+            elif kind == "alert" and body.format == Alert.WARNING:
+                self.warnings.append(body.body)
             elif kind == "markdown":
                 self.words.append(body.body)
             elif getattr(body, "id", ""):

@@ -72,8 +72,7 @@ async def _uploads_among_drags(server: Server) -> tuple[list[float], float, list
     async def upload(content: bytes) -> None:
         async with Client(server.url) as client:
             await client.upload("large.csv", content)
-            solved = any("Optimal" in words for words in client.words)
-            errors.extend(client.errors + ["not solved"] * (not solved))
+            errors.extend(client.errors + ["not solved"] * (not client.sees_a_model))
             await everyone_done.wait()  # nobody leaves early to make room
 
     async with Client(server.url, str(to_link(Experiment(Generated(size=50))))) as dragger:

@@ -34,7 +34,7 @@ def peak_memory(server: Server) -> Iterator[list[float]]:
     process, peak, over = psutil.Process(server.process.pid), [0.0], threading.Event()
 
     def watch() -> None:
-        while not over.wait(0.02):
+        while not over.wait(0.05):
             peak[0] = max(peak[0], process.memory_info().rss / 1e6)
 
     thread = threading.Thread(target=watch)
@@ -44,3 +44,7 @@ def peak_memory(server: Server) -> Iterator[list[float]]:
     finally:
         over.set()
         thread.join()
+        # Linux keeps the true peak, which may have fallen between two looks.
+        if (status := Path(f"/proc/{process.pid}/status")).exists():
+            kilobytes = status.read_text().partition("VmHWM:")[2].split()[0]
+            peak[0] = max(peak[0], int(kilobytes) * 1024 / 1e6)

@@ -8,13 +8,12 @@ import numpy as np
 from sklearn.utils.class_weight import compute_class_weight
 
 from svmcore.data.dataset import Dataset
-from svmcore.data.on_disk import arrays_on_disk, page_out
 from svmcore.data.preprocess import Preprocessor
 from svmcore.errors import FitError, NotSeparableError
 from svmcore.estimator import SVC, resolve_kernel, train
 from svmcore.experiment.settings import Settings
 from svmcore.kernels import Floats, Ints
-from svmcore.progress import Progress, unwatched
+from svmcore.progress import Progress, Update, unwatched
 from svmcore.solver import Solution
 from svmcore.solver.route import choose_route
 
@@ -154,9 +153,8 @@ def fit(dataset: Dataset, settings: Settings, progress: Progress | None = None) 
     """The outcome's settings are only those in force."""
     settings = settings.in_force()
     preprocessor = Preprocessor(settings.standardise)
-    (X,) = arrays_on_disk([preprocessor.fit_transform(dataset.features)])
-    if not X.flags.writeable:
-        page_out()  # the table has been read, and the solver needs the room
+    X = preprocessor.fit_transform(dataset.features)
+    (progress or unwatched)(Update("starting the solver"))
     model = _trained(settings.estimator(), X, dataset.y, progress)
     if isinstance(model, FitError):
         return Refusal(settings, dataset, preprocessor, X, model)

@@ -20,7 +20,7 @@ _widths: weakref.WeakKeyDictionary[Dataset, int] = weakref.WeakKeyDictionary()
 def reading(content: bytes | memoryview) -> int:
     """To read a file and type its columns."""
     cost = reading_cost(content)
-    return cost.memory + FLOAT * cost.cells
+    return max(cost.memory, len(content) + 2 * FLOAT * cost.cells)
 
 
 def fit(dataset: Dataset, settings: Settings) -> int:

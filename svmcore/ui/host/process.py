@@ -70,9 +70,3 @@ def collect_everything() -> None:
     gc.unfreeze()
     gc.collect()
     gc.freeze()
-
-
-def collect_soon() -> None:
-    from svmcore.ui.host import visitors
-
-    visitors.current()

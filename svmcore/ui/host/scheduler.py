@@ -71,6 +71,8 @@ class Scheduler:
 
     def give_way(self, ticket: Ticket) -> None:
         """Called by running work as it goes. Returns when that work is to go on."""
+        if not ticket.seconds and self._store.is_large(ticket.memory):
+            self._tidy()  # it has prepared its input, and what that took can go
         now = time.monotonic()
         ticket.seconds += now - ticket.heard
         ticket.heard = now

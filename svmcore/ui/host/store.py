@@ -20,7 +20,7 @@ T = TypeVar("T")
 Visitor = Hashable
 
 LEAST_ON_DISK = 2 * 2**20  # anything smaller is not worth a file
-# Large work leaves this share of the budget alone, so that small work goes on beside it.
+# Work is large past this share of the budget. Large jobs together leave as much for small ones.
 SMALL_SHARE = 1 / 8
 # Results that nobody holds just now, kept for a change of mind. What they have on disk counts too.
 SPARE_SHARE = 1 / 8
@@ -118,7 +118,7 @@ class Store:
     def check(self, memory: int) -> None:
         """Refuse work that would not fit even with no other work and no results."""
         with self._lock:
-            room = self._room_for(memory)
+            room = self.budget - self._upload_bytes()
         if memory > room:
             raise NoRoomError(
                 f"This needs about {memory / 1e6:,.0f} MB of memory, and the server can give it "
@@ -132,8 +132,9 @@ class Store:
         with self._lock:
             self.check(memory)
             reserved = self._reserved | {work: memory}
-            large = sum(filter(self.is_large, reserved.values()))
-            if self.is_large(memory) and large > self._room_for(memory):
+            large = list(filter(self.is_large, reserved.values()))
+            crowded = len(large) > 1 and sum(large) > (1 - SMALL_SHARE) * self.budget
+            if crowded and self.is_large(memory):
                 return False
             if sum(reserved.values()) > self.budget - self._upload_bytes():
                 return False
@@ -154,10 +155,6 @@ class Store:
 
     def is_large(self, memory: int) -> bool:
         return memory > SMALL_SHARE * self.budget
-
-    def _room_for(self, memory: int) -> float:
-        share = 1 - SMALL_SHARE if self.is_large(memory) else 1
-        return min(share * self.budget, self.budget - self._upload_bytes())
 
     def _upload_bytes(self) -> int:
         self._uploads = {key: kept for key, kept in self._uploads.items() if kept[0]() is not None}

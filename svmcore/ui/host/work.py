@@ -96,6 +96,15 @@ def was_stopped(slot: str, key: Hashable) -> bool:
     return slot in _stopped() and _stopped()[slot][0] == key
 
 
+def refusal(memory: int) -> str | None:
+    """Why work of this size would be refused, if it would."""
+    try:
+        STORE.check(memory)
+    except NoRoomError as error:
+        return str(error)
+    return None
+
+
 def keep(upload: Upload) -> Upload:
     """An equal upload that the store owns. Hold this one, and let the other go."""
     return STORE.keep(repr(upload), replace(upload, content=memoryview(upload.content)))

@@ -10,7 +10,7 @@ from svmcore.data.table import unique_names
 from svmcore.errors import DataError
 from svmcore.experiment.remedies import Remedies, remedies
 from svmcore.experiment.result import Outcome, Refusal, Result, fit, fit_pair
-from svmcore.experiment.sources import Absent, Drawn
+from svmcore.experiment.sources import Absent, Drawn, Upload
 from svmcore.experiment.verdict import refusal_text
 from svmcore.ui.host import estimates, work
 from svmcore.ui.shell import state
@@ -19,6 +19,7 @@ from svmcore.ui.widgets.text import literal
 from svmcore.wording import shortened
 
 QUICK_ROWS = 1_000
+QUICK_BYTES = 30_000_000  # few rows can still be many features
 
 
 def dataset_or_reason() -> Dataset | str:
@@ -30,7 +31,9 @@ def dataset_or_reason() -> Dataset | str:
         except DataError as error:
             return str(error)
 
-    return work.remember("dataset", experiment.data_key, make)
+    source = experiment.source
+    memory = estimates.table(*source.table.frame.shape) if isinstance(source, Upload) else 0
+    return work.refusal(memory) or work.remember("dataset", experiment.data_key, make, memory)
 
 
 def dataset() -> Dataset:
@@ -50,8 +53,11 @@ def dataset() -> Dataset:
 def is_quick() -> bool:
     """Whether `outcome` can be expected to return at once, without ending the page."""
     rows = dataset_or_reason()
-    small = isinstance(rows, Dataset) and len(rows.y) <= QUICK_ROWS
-    return small and not work.was_stopped("fit", state.current().key)
+    if isinstance(rows, str) or len(rows.y) > QUICK_ROWS:
+        return False
+    experiment = state.current()
+    small = estimates.fit(rows, experiment.settings) <= QUICK_BYTES
+    return small and not work.was_stopped("fit", experiment.key)
 
 
 def outcome() -> Outcome:
@@ -89,7 +95,7 @@ def _whole_outcome() -> Outcome:
 
 
 def quick_outcome() -> Outcome | None:
-    """The outcome for points in mid-drag. Those that pass are not worth a place in the cache."""
+    """The outcome for points in mid-drag, which are too few to need a thread or a bar."""
     experiment, rows = state.current(), dataset_or_reason()
     if isinstance(rows, str):
         return None

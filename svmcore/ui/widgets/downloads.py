@@ -8,8 +8,6 @@ import streamlit as st
 from svmcore.data.limits import MAX_SECONDS
 from svmcore.progress import Update, time_limited, unwatched
 from svmcore.ui.host import work
-from svmcore.ui.host.process import STORE
-from svmcore.ui.host.store import NoRoomError
 
 _TYPES = {
     "csv": "text/csv",
@@ -30,10 +28,8 @@ def download(
         deadline = time_limited(unwatched, MAX_SECONDS)  # nobody can cancel the wait
         return work.run(make, memory, lambda: deadline(Update("waiting")))
 
-    try:
-        STORE.check(memory)
-    except NoRoomError as error:
-        options |= {"disabled": True, "help": str(error)}
+    if reason := work.refusal(memory):
+        options |= {"disabled": True, "help": reason}
     st.download_button(
         label,
         in_turn,

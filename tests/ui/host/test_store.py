@@ -62,7 +62,7 @@ def test_large_work_leaves_room_for_small_work():
     store.release("first")
     assert store.reserve("second", 150)
     with pytest.raises(NoRoomError, match="needs about"):
-        store.reserve("too large", 701)
+        store.reserve("too large", 801)
 
 
 def test_an_upload_is_shared_and_never_evicted_and_one_too_many_is_refused():

@@ -1,0 +1,129 @@
+"""The server's peak memory under the most demanding visits that are within the limits.
+
+Each visitor waits for their model and then opens every page. Nobody leaves early to make room.
+"""
+
+import asyncio
+import io
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.client import Client
+from benchmarks.crowd import HOST_MEGABYTES, large_file
+from benchmarks.harness import Row, run
+from benchmarks.scaling import PAGES
+from benchmarks.servers import peak_memory, uploading_server
+from svmcore.experiment.experiment import Experiment
+from svmcore.experiment.formats.link import to_link
+from svmcore.experiment.settings import Settings
+from svmcore.experiment.sources import Generated
+
+LONGEST_SECONDS = 600
+
+
+def _csv(X: np.ndarray, y: np.ndarray, cell: str) -> bytes:
+    header = ",".join([*(f"x{index}" for index in range(X.shape[1])), "class"])
+    text, cells = io.BytesIO(), [cell] * X.shape[1] + ["c%d"]
+    np.savetxt(text, np.column_stack([X, y]), cells, ",", header=header, comments="")
+    return text.getvalue()
+
+
+def wide_classes(seed: int) -> bytes:
+    random, y = np.random.RandomState(seed), np.arange(300) % 30
+    return _csv(random.randn(300, 20_000) + 0.3 * random.randn(30, 20_000)[y], y, "%.3f")
+
+
+def whole_numbers(seed: int) -> bytes:
+    random = np.random.RandomState(seed)
+    return _csv(random.randint(3, size=(800, 24_999)), np.arange(800) % 2, "%d")
+
+
+def sparse_text(seed: int) -> bytes:
+    random, lines = np.random.RandomState(seed), []
+    for row in range(2_000):
+        places = np.sort(random.choice(9_999, 36, replace=False)) + 1
+        lines.append(" ".join([f"{row % 2}", *(f"{at}:{random.rand():.2f}" for at in places)]))
+    return "\n".join(lines).encode()
+
+
+def digits(seed: int) -> bytes:
+    random, y = np.random.RandomState(seed), np.arange(12_000) % 10
+    shapes = 200 * (random.rand(10, 784) < 0.2)
+    return _csv(np.clip(shapes[y] + 60 * random.randn(12_000, 784), 0, 255), y, "%d")
+
+
+def categories(seed: int) -> bytes:
+    X = np.random.RandomState(seed).randint(100, size=(5_000, 39))
+    return _csv(X, X[:, 0] % 2, "kind %d")
+
+
+def fifteen_megabytes(seed: int) -> bytes:
+    """Each visitor's differs in its first row, so that none can be shared."""
+    header, *lines = large_file(0).splitlines(keepends=True)
+    return b"".join([header, *lines[seed : seed + 60_000]])
+
+
+@dataclass(frozen=True)
+class Case:
+    work: str
+    visitors: int = 1
+    file: Callable[[int], bytes] | None = None
+    query: str = ""
+
+
+BLOBS = Experiment(Generated(size=200_000), Settings(hard=False))
+CASES = (
+    Case("300 × 20,000 in 30 classes", file=wide_classes),
+    Case("800 × 25,000 whole numbers", file=whole_numbers),
+    Case("LIBSVM text, 2,000 × 10,000", file=sparse_text),
+    Case("12,000 × 784 in 10 classes", file=digits),
+    Case("Three visitors, each with 5,000 rows of 39 columns of 100 categories", 3, categories),
+    Case("A class of 30 on one link to 200,000 blobs", 30, query=str(to_link(BLOBS))),
+    Case("15 visitors with a 15 MB upload each", 15, fifteen_megabytes),
+)
+
+
+async def _visit_together(url: str, case: Case, files: list[bytes]) -> list[Client]:
+    everyone_done = asyncio.Barrier(case.visitors)
+
+    async def visit(number: int) -> Client:
+        async with Client(url, case.query) as client:
+            if files:
+                await client.upload("rows.txt", files[number])
+            for page in (*PAGES, ""):
+                client.page = page
+                await client.rerun()
+            await everyone_done.wait()
+        return client
+
+    async with asyncio.timeout(LONGEST_SECONDS):
+        return await asyncio.gather(*map(visit, range(case.visitors)))
+
+
+def peak_of(case: Case) -> Row:
+    files = [case.file(seed) for seed in range(case.visitors)] if case.file else []
+    with uploading_server() as app, peak_memory(app) as peak:
+        began = time.perf_counter()
+        clients = asyncio.run(_visit_together(app.url, case, files))
+        seconds = time.perf_counter() - began
+    solved = sum(client.sees_a_model for client in clients)
+    messages = {text for client in clients for text in client.errors + client.warnings}
+    return Row(
+        case.work,
+        f"solved; under {HOST_MEGABYTES} MB",
+        f"{peak[0]:.0f} MB; {solved} of {case.visitors} solved; every page within {seconds:.0f} s"
+        + "".join(f"; “{' '.join(text.split())[:90]}”" for text in sorted(messages)),
+        peak[0] < HOST_MEGABYTES and solved == case.visitors and not messages,
+    )
+
+
+def measure(data: Path | None) -> Iterator[Row]:
+    yield from map(peak_of, CASES)
+
+
+if __name__ == "__main__":
+    run(measure)
