@@ -3,5 +3,6 @@
 from svmcore.data.reading import read_table
 from svmcore.errors import DataError, NotSeparableError, PrecisionError
 from svmcore.estimator import SVC
+from svmcore.theory.exercises.problems import exercises
 
-__all__ = ["SVC", "DataError", "NotSeparableError", "PrecisionError", "read_table"]
+__all__ = ["SVC", "DataError", "NotSeparableError", "PrecisionError", "exercises", "read_table"]

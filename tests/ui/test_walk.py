@@ -15,6 +15,7 @@ from svmcore.ui.shell.frame import PAGES
 from tests.ui.visitor import experiment_of, run, start, text, upload
 
 STEPS = 45
+LESSONS = [name for name, lesson in GALLERY.items() if not lesson.view.exercise]
 NUMBERS = {
     "size": [4, 5, 31, 90],
     "spread": [0.05, 1.0, 5.0],
@@ -98,7 +99,7 @@ def check(app):
 @pytest.mark.parametrize("seed", range(6))
 def test_a_random_walk(seed):
     chance = random.Random(seed)
-    app = start(open_lesson(chance.choice(list(GALLERY))))
+    app = start(open_lesson(chance.choice(LESSONS)))
     if seed % 2:
         upload(app, "walk.csv", table(chance))
     for _ in range(STEPS):
