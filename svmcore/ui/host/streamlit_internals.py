@@ -64,8 +64,10 @@ def drop_expired_sessions() -> None:
 
 
 def displace_last_session() -> None:
-    """Streamlit's main loop keeps the last session that it served, and its last messages, in local
-    variables. So give it an empty session to serve."""
+    """Give Streamlit's main loop an empty session to serve.
+
+    Its local variables keep the last one that it served, with that visitor's state and messages.
+    """
 
     async def serve_nobody() -> None:
         with suppress(*_MOVED):
@@ -83,7 +85,7 @@ def displace_last_session() -> None:
     with suppress(*_MOVED):
         runtime = _runtime()
         loop = runtime._get_async_objs().eventloop
-        asyncio.run_coroutine_threadsafe(serve_nobody(), loop)
+        loop.call_soon_threadsafe(lambda: loop.create_task(serve_nobody()))
 
 
 def sweep_downloads() -> None:
