@@ -8,11 +8,10 @@ import streamlit as st
 
 from svmcore.experiment.result import Refusal
 from svmcore.experiment.verdict import verdict
-from svmcore.theory.pair_problem import PairProblem
-from svmcore.ui.host import work
 from svmcore.ui.shell import fitted, frame
 from svmcore.ui.theory.check import check_answer
-from svmcore.ui.theory.steps import show_derivation
+from svmcore.ui.theory.problem_sets import problem_sets
+from svmcore.ui.theory.steps import current_problem, show_derivation
 from svmcore.ui.theory.sweep import sweep_c
 from svmcore.ui.theory.watch import watch_it_solve
 from svmcore.ui.widgets.controls import Panels, show_tabs
@@ -27,6 +26,7 @@ panels: Panels = {
     "answer": ("Check my answer", check_answer),
     "rounds": ("Watch it solve", watch_it_solve),
     "sweep": ("Sweep C", sweep_c),
+    "sets": ("Problem sets", problem_sets),
 }
 with st.container():
     if isinstance(found, Refusal):
@@ -42,9 +42,4 @@ with st.container():
         if pair.solution.norm == 0:
             fitted.offer_remedies(found)
 
-problem = work.remember(
-    "pair problem",
-    (experiment.key, experiment.view.pair),
-    lambda: PairProblem.of(found, experiment.view.pair),
-)
-show_tabs("theory", panels, found, problem)
+show_tabs("theory", panels, found, current_problem(found))

@@ -35,6 +35,7 @@ def _points(*groups: tuple[int, Points]) -> Drawn:
 
 _HARD = Settings()
 _QUADRATIC = Settings(kernel="poly", degree=2, gamma=1.0)
+_SQUARED = replace(_QUADRATIC, coef0=0.0)  # its φ has just three coordinates
 _ZAKI: list[tuple[int, Points]] = [
     (1, [(3.5, 4.25), (4, 3), (4, 4), (4.5, 1.75), (4.9, 4.5), (5, 4), (5.5, 2.5), (5.5, 3.5)]),
     (-1, [(0.5, 1.5), (1, 2.5), (1.25, 0.5), (1.5, 1.5), (2, 2), (2.5, 0.75)]),
@@ -69,6 +70,22 @@ GALLERY = {
         Generated("xor", size=60),
         _HARD,
     ),
+    "circles-lifted": Lesson(
+        "Lesson: the kernel trick on circles",
+        "K = (x·z)² lifts each point to (x₁², √2 x₁x₂, x₂²), where a flat plane parts the rings. "
+        "Drag to turn it. In the data view, that plane is a curve.",
+        Generated("circles", size=60),
+        _SQUARED,
+        View(plot="lifted"),
+    ),
+    "xor-lifted": Lesson(
+        "Lesson: the kernel trick on XOR",
+        "No line parts these classes, but one coordinate of the lift, √2 x₁x₂, does. Drag to turn "
+        "it, then compare the data view. Step 6 on Theory writes φ out.",
+        Generated("xor", size=60),
+        _SQUARED,
+        View(plot="lifted"),
+    ),
     "overfit": Lesson(
         "Lesson: a large γ overfits",
         "Nearly every point is a support vector on its own island. Compare the training and "
@@ -82,6 +99,13 @@ GALLERY = {
         "step.",
         _LI_HANG,
         _HARD,
+    ),
+    "li-hang-exercise": Lesson(
+        "Li Hang: the same, as an exercise",
+        "This is the solution. Compare your working with steps 5 and 6 on Theory.",
+        _LI_HANG,
+        _HARD,
+        View(exercise=True),
     ),
     "haykin": Lesson(
         "Haykin: XOR",

@@ -7,9 +7,10 @@ from sklearn.utils.class_weight import compute_class_weight
 
 from svmcore.estimator import resolve_kernel
 from svmcore.experiment.result import Outcome, PairResult, Result
-from svmcore.kernels import Floats, Ints, Kernel
+from svmcore.kernels import Floats, Ints, Kernel, Linear
 from svmcore.progress import Progress, unwatched
 from svmcore.solver import Expansion, Solution
+from svmcore.solver.tolerances import ON_MARGIN
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +24,7 @@ class PairProblem:
     y: Floats
     kernel: Kernel
     weights: Floats  # under a soft margin, a row's bound is C times its weight
+    C: Floats  # each row's bound on α
     pair: PairResult | None
     alpha: Floats | None  # the optimum or, where the dual is unbounded, the witness
 
@@ -45,7 +47,21 @@ class PairProblem:
         balance = settings.estimator().class_weight
         weights = compute_class_weight(balance, classes=np.unique(labels), y=labels)[labels[rows]]
         y = np.where(labels[rows] == codes[1], 1.0, -1.0)
-        return cls(codes, rows, outcome.row_numbers(rows), X, y, kernel, weights, pair, alpha)
+        C = pair.solution.C if pair else weights * settings.estimator().C
+        return cls(codes, rows, outcome.row_numbers(rows), X, y, kernel, weights, C, pair, alpha)
+
+    @property
+    def hard(self) -> bool:
+        return bool(np.isinf(self.C).all())
+
+    @property
+    def linear(self) -> bool:
+        return isinstance(self.kernel, Linear)
+
+    @property
+    def tolerance(self) -> float:
+        """How near y·f must be to 1 for a row to count as on the margin."""
+        return self.solution.tolerance if self.pair else ON_MARGIN
 
     @property
     def solution(self) -> Solution:
@@ -58,16 +74,3 @@ class PairProblem:
     ) -> Floats:
         """Σ αᵢyᵢK(xᵢ, z) over `support`, for each row of Z. The α need not be optimal."""
         return Expansion.of(self.kernel, self.X[support], alpha * self.y[support])(Z, progress)
-
-
-def b_limits(y: np.ndarray, g: np.ndarray, zero: np.ndarray, full: np.ndarray) -> tuple:
-    """The least and the greatest b that the KKT conditions allow, for f = g + b.
-
-    `zero` and `full` mark α = 0 and α = C. Short of an optimum, the least is the larger.
-    """
-    wanted = y - g
-    from_below, from_above = ~np.where(y > 0, full, zero), ~np.where(y > 0, zero, full)
-    return (
-        wanted[from_below].max(initial=wanted.min()),
-        wanted[from_above].min(initial=wanted.max()),
-    )

@@ -12,6 +12,7 @@ from svmcore.experiment.result import Outcome, Refusal
 from svmcore.kernels import Floats, Ints
 from svmcore.progress import OutOfTimeError, Progress, begin_step, time_limited, unwatched
 from svmcore.solver import Solution, solve
+from svmcore.theory.optima import Optima
 from svmcore.theory.pair_problem import PairProblem
 from svmcore.wording import number
 
@@ -38,7 +39,7 @@ class Sweep:
     stops: tuple[Stop, ...]
     tracked: Ints  # positions within the pair
     alpha: Floats  # (stops, tracked)
-    hard: Stop | None  # its C is the one from which no bound binds
+    hard: Stop | None  # its C is the least at which the soft margin is this one
     overlap: bool  # whether it is proved that there is no hard margin
     cut_short: str  # why the ladder was not finished, or ""
 
@@ -55,7 +56,15 @@ def sweep(
         step = begin_step(watch, f"C = {number(C)}", done)
         bounds = C * problem.weights
         start = None if near is None else near.start_for(bounds)
-        return solve(problem.X, problem.y, problem.kernel, bounds, start=start, progress=step)
+        return solve(
+            problem.X,
+            problem.y,
+            problem.kernel,
+            bounds,
+            start=start,
+            progress=step,
+            solver="newton",
+        )
 
     limit = problem.solution if problem.pair else None
     overlap = isinstance(outcome, Refusal) and outcome.witness is not None
@@ -64,7 +73,7 @@ def sweep(
             limit = attempt(math.inf, None, 0.0, hard_part)
         except (FitError, OutOfTimeError) as error:
             limit, overlap = None, isinstance(error, NotSeparableError)
-    hard = None if limit is None else _stop(float((limit.alpha / problem.weights).max()), limit)
+    hard = None if limit is None else _stop(Optima.of(limit).least_bound(problem.weights), limit)
 
     current = None if outcome.settings.hard else outcome.settings.C
     ladder = _ladder(problem, hard, current)

@@ -18,7 +18,7 @@ def test_a_lecturer_downloads_the_key_checks_an_answer_and_steps_through(visit):
 
     lecturer.click("Check my answer").type("Your α", "1/4, 0, 0.25")
     page.get_by_text("Correct: this α is optimal.").wait_for()
-    lecturer.click("Watch it solve").click("Next round")
+    lecturer.click("Watch it solve").click("Next iteration")
     page.locator(".legendtext", has_text="Boundary").wait_for()
     lecturer.click("Sweep C")
     page.get_by_text("From C = 0.25 on").wait_for()

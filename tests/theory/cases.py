@@ -54,3 +54,7 @@ def solved(experiment):
 @cache
 def case(name):
     return solved(CASES[name])
+
+
+REFUSED = ("kernel", "overlap", "twins", "overflow", "iris-hard")
+SOLVED = [name for name in CASES if name not in REFUSED]

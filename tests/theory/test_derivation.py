@@ -1,4 +1,6 @@
 import re
+import shutil
+import subprocess
 from fractions import Fraction
 
 import numpy as np
@@ -8,15 +10,18 @@ from svmcore.experiment.experiment import Experiment
 from svmcore.experiment.settings import Settings
 from svmcore.experiment.sources import Generated
 from svmcore.theory.derivation import derive, exact
-from svmcore.theory.derivation.document import Formula, Name, Table, Text
+from svmcore.theory.derivation.document import Detail, Formula, Name, Table, Text
 from svmcore.theory.derivation.latex import to_latex
+from svmcore.theory.derivation.markdown import to_markdown
 from svmcore.theory.derivation.notation import root, signed_sum, tex
+from svmcore.theory.derivation.web import to_html
 from svmcore.theory.derivation.worked import work_out
 from tests.theory.cases import CASES, HOSTILE, case, in_the_plane, solved
 
 
 def blocks(outcome, problem):
-    return [block for s in derive(outcome, problem) for block in (*s.argument, *s.numbers)]
+    folded = [block for s in derive(outcome, problem) for block in (*s.argument, *s.numbers)]
+    return [part for b in folded for part in (b.blocks if isinstance(b, Detail) else [b])]
 
 
 def words(name):
@@ -55,6 +60,15 @@ def words(name):
         ("balanced", ["$C_i = 1.25$ where $y_i = +1$ and $C_i = 5/6$", "no rounding at all"]),
         ("overflow", ["none is shown", "too large for float64"]),
         ("iris", ["“virginica”, which is $y = +1$", "standardised", "back in the data's units"]),
+        ("iris", ["x_4 ", "$x_4$ = “petal width"]),
+        ("li-hang", [r"18\alpha_1 - 6\alpha_3 + b = 1", r"- 8\alpha_1 = -2", "They all pass"]),
+        ("li-hang", ["$18$ $21$ $-6$", r"$\infty$ $\infty$ $\infty$ $0$", "is 2 of 3 rows"]),
+        ("zaki", ["One solution"]),
+        ("zaki-soft", ["rows 15, 16, 17, 18 at the bound", "the slope the slope"]),
+        ("no-free", ["no equation to solve"]),
+        ("one-feature", [r"\varphi(x) = (x^2,\sqrt2x,1)", r"(2/3,-8/3\sqrt2,0)", "they agree"]),
+        ("haykin", [r"(0,-1/2\sqrt2,0,0,0,0)"]),
+        ("overfit", ["infinitely many coordinates"]),
         ("iris-hard", ["“versicolor”, which is $y = -1$", "No hard margin exists"]),
     ],
 )
@@ -68,6 +82,7 @@ def test_every_case_has_seven_steps_and_a_well_formed_answer_key(name):
     sections = derive(*case(name))
     assert [section.title[0] for section in sections[1:8]] == list("1234567")
     key = to_latex(sections, CASES[name].source.title)
+    key = re.sub(r"(?s)\{\\ttfamily.*?\n\}", "", key)  # the program is Python
     bare = re.sub(r"\\[{}$\\]", "", key)
     assert bare.count("{") == bare.count("}")
     assert bare.count("$") % 2 == 0
@@ -114,7 +129,7 @@ def test_the_length_does_not_grow_with_the_rows_or_columns():
     header = ",".join([*(f"f{j}" for j in range(1500)), "label"])
     wide = Experiment().with_file("wide.csv", "\n".join([header, *lines]).encode())
     for experiment in (long, wide):
-        assert len(to_latex(derive(*solved(experiment)), "")) < 16_000
+        assert len(to_latex(derive(*solved(experiment)), "")) < 25_000
 
 
 def test_the_users_text_is_marked_as_such_and_escaped():
@@ -126,7 +141,55 @@ def test_the_users_text_is_marked_as_such_and_escaped():
     assert r"\textbackslash{}input\{x\} \$a\$ {*}{*}b{*}{*}" in key
     assert r"\input" not in key
     assert "\u202e" not in key
-    assert r"\fallback{猫}{732B}" in key
+    assert r"\standin{猫}{732B}{\cjk{min}{73}{2B}}" in key
+    page = to_html(derive(*case("named")), "<script>")
+    assert "<bdi>猫</bdi>" in page
+    assert "<script>" not in page
+    assert f"` {HOSTILE} `" in to_markdown(derive(*case("named")))
+
+
+def test_greek_needs_no_font_and_a_long_name_may_break():
+    key = to_latex([], "Γάτα " + "W" * 30)
+    assert r"\standin{ά}{03AC}{\ensuremath{\mathrm{\acute{\alpha}}}}" in key
+    assert "WW" not in key
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
+@pytest.mark.parametrize("name", ["named", "haykin", "zaki-soft"])
+def test_the_key_compiles_with_nothing_overprinted(name, tmp_path):
+    key = to_latex(derive(*case(name)), CASES[name].source.title)
+    (tmp_path / "key.tex").write_text(key, encoding="utf-8")
+    command = ["pdflatex", "-interaction=nonstopmode", "key.tex"]
+    log = subprocess.run(command, cwd=tmp_path, capture_output=True, check=True).stdout
+    assert b"Overfull \\hbox" not in log
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_the_web_page_leaves_no_tex_unconverted(name):
+    page = re.sub(r"(?s)<bdi>.*?</bdi>|<pre>.*?</pre>", "", to_html(derive(*case(name)), ""))
+    assert re.findall(r"\\\w+|\$|\*\*", page) == []
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({}, None),
+        ({"kernel": "rbf", "gamma": 0.1}, None),
+        ({"kernel": "rbf"}, "automatic"),
+        ({"standardise": True}, "standardising"),
+        ({"hard": False, "balanced": True, "C": 0.3}, "balance"),
+    ],
+)
+def test_deleting_a_row_is_said_to_change_nothing_only_when_that_is_so(changes, cause):
+    points, labels = [(0, 0), (1, 3), (3, 0), (4, 1), (3.3, 0.4), (1.9, 1)], (0, 0, 1, 1, 1, 0)
+    outcome, problem = solved(in_the_plane(points, labels, **changes))
+    idle = int(np.flatnonzero(problem.pair.agreement > 1)[0])
+    del points[idle]
+    without = solved(in_the_plane(points, labels[:idle] + labels[idle + 1 :], **changes))[1]
+    same = without.solution.margin == pytest.approx(problem.solution.margin)
+    said = to_markdown(derive(outcome, problem, refit=False))
+    assert ("deleting it changes nothing" in said) == same == (cause is None)
+    assert cause is None or re.search(f"counts towards[^.]*{cause}", said)
 
 
 def test_notation():

@@ -2,39 +2,73 @@ import numpy as np
 import plotly.graph_objects as go
 import pytest
 
+from svmcore.experiment.experiment import Experiment
+from svmcore.experiment.settings import Settings
+from svmcore.experiment.sources import Generated
 from svmcore.progress import unwatched
-from svmcore.theory import figures
+from svmcore.solver import qp
+from svmcore.theory.figures import sweep as figures
+from svmcore.theory.figures.replay import (
+    bars_figure,
+    objective_figure,
+    residuals_figure,
+    step_figure,
+)
+from svmcore.theory.optima import rounded_up
 from svmcore.theory.replay import replay
 from svmcore.theory.sweep import sweep
 from tests.theory.cases import CASES, case, solved
 
+LARGE = Experiment(Generated("moons", size=400), Settings(kernel="rbf", hard=False))
 
-@pytest.mark.parametrize("name", ["li-hang", "zaki-soft", "one-feature", "overfit", "iris"])
-def test_a_replay_runs_from_zero_to_the_model_on_show(name):
+
+@pytest.mark.parametrize("name", ["li-hang", "zaki-soft", "one-feature", "overfit", "iris", "tiny"])
+def test_osqps_iterations_run_from_zero_to_the_model_on_show(name):
     outcome, problem = case(name)
     record, solution = replay(problem), problem.solution
     first, *middle, last = record.frames
     assert len(first.support) == 0
-    assert "osqp" in {frame.stage for frame in middle}
+    assert record.converged
+    assert len(middle) > 5
+    assert middle[-1].residuals[1] < middle[0].residuals[1] / 100
     assert last.alpha == pytest.approx(solution.alpha[solution.support])
-    for frame in (frame for frame in middle if frame.stage in ("osqp", "polish")):
-        g = problem.expand(frame.support, frame.alpha, problem.X[frame.support])
-        dual = frame.alpha.sum() - (frame.alpha * problem.y[frame.support]) @ g / 2
-        assert frame.objective == pytest.approx(dual)
-        assert dual <= last.objective + 1e-9
     f = problem.expand(middle[-1].support, middle[-1].alpha, problem.X) + middle[-1].b
-    assert f == pytest.approx(solution.decision, abs=1e-5)
-    for frame in (first, last):
-        go.Figure(figures.round_figure(outcome, problem, frame, unwatched))
-        go.Figure(figures.objective_figure(record, frame))
+    assert f == pytest.approx(solution.decision, abs=0.02)
+    for frame in (first, middle[0], last):
+        go.Figure(bars_figure(outcome, problem, frame))
+        go.Figure(residuals_figure(record, frame))
+        drawn = go.Figure(step_figure(outcome, problem, frame, unwatched))
+        low, high = drawn.layout.yaxis.range
+        assert all(low < y < high for t in drawn.data if t.mode == "markers" for y in t.y)
 
 
-def test_a_long_replay_keeps_evenly_spaced_rounds(monkeypatch):
-    monkeypatch.setattr("svmcore.theory.replay.MAX_FRAMES", 2)
-    record = replay(case("overfit")[1])
-    assert record.rounds > 2
-    assert [frame.stage for frame in record.frames[:: len(record.frames) - 1]] == ["start", "end"]
-    assert len(record.frames) <= 3
+def test_a_step_is_where_osqp_stands_after_that_many_iterations():
+    problem = case("li-hang")[1]
+    record, unit = replay(problem), problem.alpha.max()
+    program = qp.Program.of_dual(unit * problem.X @ problem.X.T, problem.y, problem.C)
+    answer = qp.run(program, rho=record.rho, adaptive_rho=False, max_iter=4)
+    assert record.frames[4].alpha == pytest.approx(unit * answer.x)
+
+
+def test_many_rows_get_the_solvers_rounds_evenly_spaced(monkeypatch):
+    outcome, problem = solved(LARGE)
+    record = replay(problem)
+    assert record.step == "Round"
+    assert record.frames[-2].objective == pytest.approx(record.frames[-1].objective)
+    go.Figure(objective_figure(record, record.frames[1]))
+    go.Figure(bars_figure(outcome, problem, record.frames[1]))
+    monkeypatch.setattr("svmcore.theory.replay.MAX_FRAMES", 1)
+    assert len(replay(problem).frames) <= 3 < len(record.frames)
+
+
+@pytest.mark.parametrize("name", ["one-feature", "zaki", "support"])
+def test_the_printed_c_is_the_least_that_gives_the_hard_margin(name):
+    least, margin = rounded_up(sweep(*case(name)).hard.C), case(name)[1].solution.margin
+    for C, reached in ((least, True), (0.995 * least, False)):
+        soft = solved(CASES[name].with_settings(hard=False, C=C))[1]
+        assert (soft.solution.margin == pytest.approx(margin, rel=1e-7)) == reached
+        assert soft.pair.slack.any() != reached
+    assert (rounded_up(22 / 3), rounded_up(0.25 + 1e-12)) == (7.334, 0.25)
 
 
 def test_a_sweep_reaches_the_hard_margin_and_stays():

@@ -1,8 +1,10 @@
-"""What a derivation is made of. The page and the answer key each render these."""
+"""What a derivation is made of. markdown.py, latex.py and web.py each render these."""
 
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+
+from svmcore.wording import shortened
 
 LONGEST_NAME = 40  # a longer name would push a table off the page
 WIDEST_PART = 33  # glyphs; about one line of a phone
@@ -15,8 +17,7 @@ class Name:
     raw: str
 
     def __str__(self) -> str:
-        text = " ".join(self.raw.split())
-        return text if len(text) <= LONGEST_NAME else f"{text[: LONGEST_NAME - 1]}…"
+        return shortened(" ".join(self.raw.split()), LONGEST_NAME)
 
 
 Run = str | Name
@@ -63,7 +64,23 @@ class Table:
         return [Table(self.title, dict([first, *rest[i : i + width]])) for i in starts]
 
 
-Block = Text | Formula | Table
+@dataclass(frozen=True)
+class Code:
+    """A Python program."""
+
+    source: str
+
+
+@dataclass(frozen=True)
+class Detail:
+    """Working that the page keeps folded until it is asked for. A key prints it in place."""
+
+    name: str  # how the page knows which figure goes with it
+    title: str
+    blocks: Sequence["Block"]
+
+
+Block = Text | Formula | Table | Code | Detail
 
 
 @dataclass(frozen=True)
@@ -73,6 +90,10 @@ class Section:
     title: str
     argument: Sequence[Block]
     numbers: Sequence[Block]
+
+    @property
+    def details(self) -> list[Detail]:
+        return [block for block in (*self.argument, *self.numbers) if isinstance(block, Detail)]
 
 
 NUMBERS_TITLE = "In this experiment"

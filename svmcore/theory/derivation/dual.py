@@ -6,7 +6,10 @@ import numpy as np
 
 from svmcore.kernels import Ints
 from svmcore.theory.derivation.document import Block, Formula, Section, Table, formula, text
+from svmcore.theory.derivation.equations import solved_equations
 from svmcore.theory.derivation.notation import equals, given, listed, signed_sum, sub, tex
+from svmcore.theory.derivation.program import as_osqp_receives_it
+from svmcore.theory.derivation.substitution import substitution
 from svmcore.theory.derivation.worked import Worked
 from svmcore.wording import counted
 
@@ -59,8 +62,10 @@ def dual(worked: Worked) -> Section:
     argument: list[Block] = [
         text(
             rf"Put these back into $L$. {vanish} vanish, and those in $\mathbf w$ come to "
-            r"$\tfrac12 \|\mathbf w\|^2 - \|\mathbf w\|^2$. What is left is the **dual** problem:"
+            r"$\tfrac12 \|\mathbf w\|^2 - \|\mathbf w\|^2$."
         ),
+        substitution(worked),
+        text("What is left is the **dual** problem:"),
         formula(
             r"\max_\alpha\; D(\alpha) = \sum_i \alpha_i",
             r"- \tfrac12 \sum_{i,\, j} \alpha_i \alpha_j y_i y_j K_{ij}",
@@ -69,7 +74,7 @@ def dual(worked: Worked) -> Section:
         text(
             f"The rows enter only through the **Gram matrix** $K_{{ij}} = {product}$. "
             + ("Another kernel would change this matrix and nothing else. " * worked.linear)
-            + "This is the quadratic program that the solver is given."
+            + "This quadratic program is what the solver solves."
         ),
     ]
     numbers: list[Block] = [*_written_out(worked), *_solution(worked)]
@@ -122,4 +127,10 @@ def _solution(worked: Worked) -> list[Block]:
         remarks.append(r"Every other $\alpha$ is 0.")
     if worked.optimum.pair.solution.alpha_is_unique is False:
         remarks.append(r"This $\alpha$ is not unique: others give the same $\mathbf w$ and $D$.")
-    return [text("**The maximum** is at"), formula(*listed(values)), text(" ".join(remarks))]
+    return [
+        solved_equations(worked, worked.optimum),
+        text("**The maximum** is at"),
+        formula(*listed(values)),
+        text(" ".join(remarks)),
+        as_osqp_receives_it(worked),
+    ]

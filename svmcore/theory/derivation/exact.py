@@ -11,7 +11,7 @@ from fractions import Fraction
 import numpy as np
 
 from svmcore.kernels import Floats, Kernel, Linear, Polynomial
-from svmcore.theory.pair_problem import b_limits
+from svmcore.solver.kkt import Conditions
 
 MAX_DENOMINATOR = 10_000  # four decimal places, or a class weight
 LAST_BITS = 1e-15  # relative; what computing γ or a class's C may have cost
@@ -57,7 +57,8 @@ def exact_optimum(
     if solved is None:
         return None
     exact[free] = solved[1:]
-    low, high = b_limits(y, K @ (exact * y), exact == 0, exact == C)
+    least, greatest = Conditions.of_alpha(y, exact == 0, exact == C).demands(y - K @ (exact * y))
+    low, high = least.max(), greatest.min()
     optimal = (exact >= 0).all() and (exact <= C).all() and low <= high
     return (exact, (low, high)) if optimal and _same(exact, alpha) else None
 

@@ -7,6 +7,8 @@ from collections.abc import Iterable
 from svmcore.theory.derivation.document import (
     NUMBERS_TITLE,
     Block,
+    Code,
+    Detail,
     Formula,
     Name,
     Run,
@@ -14,23 +16,20 @@ from svmcore.theory.derivation.document import (
     Table,
     Text,
 )
+from svmcore.theory.derivation.glyphs import stand_ins
 
 MAX_COLUMNS = 6  # besides the first; a wider table continues below
+LONGEST_WORD = 14  # this many of the widest letter fill the column of names
 
-# \fallback gives a character a stand-in only where LaTeX has no glyph for it.
 _PREAMBLE = r"""\documentclass[11pt]{article}
-\usepackage[T1]{fontenc}
-\usepackage[utf8]{inputenc}
-\usepackage{lmodern,amsmath,array,booktabs}
+\usepackage{iftex,amsmath,array,booktabs}
+\ifpdftex\usepackage[T1]{fontenc}\usepackage{lmodern}\else\usepackage{fontspec}\fi
 \usepackage[a4paper,margin=22mm]{geometry}
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{6pt}
 \renewcommand{\arraystretch}{1.1}
 \raggedright
-\newcommand{\formula}[1]{\nopagebreak{\centering\setlength{\lineskip}{6pt}$#1$\par}}
-\newcommand{\codepoint}[1]{{\scriptsize[U+#1]}\allowbreak}
-\newcommand{\fallback}[3]{\ifdefined\DeclareUnicodeCharacter
-  \ifcsname u8:\detokenize{#1}\endcsname\else\DeclareUnicodeCharacter{#2}{#3}\fi\fi}"""
+\newcommand{\formula}[1]{\nopagebreak{\centering\setlength{\lineskip}{6pt}$#1$\par}}"""
 
 _NAMES = r">{\raggedright\arraybackslash}p{55mm}"  # a column that wraps
 _ESCAPES = {
@@ -43,10 +42,6 @@ _ESCAPES = {
     # Braces keep these from forming ligatures, or an argument of the command before them.
     **{mark: f"{{{mark}}}" for mark in "-<>,[]*"},
 }
-_STAND_INS = {
-    "−": r"\ensuremath{-}",
-    **{chr(0x2080 + digit): rf"\textsubscript{{{digit}}}" for digit in range(10)},
-}
 
 
 def to_latex(sections: Iterable[Section], title: str) -> str:
@@ -56,14 +51,9 @@ def to_latex(sections: Iterable[Section], title: str) -> str:
         lines += [rf"\section*{{{section.title}}}", *map(_block, section.argument)]
         lines += [rf"\subsubsection*{{{NUMBERS_TITLE}}}", *map(_block, section.numbers)]
     body = "\n\n".join(lines)
-    fallbacks = [_fallback(mark) for mark in sorted(set(body)) if not mark.isascii()]
-    return "\n".join([_PREAMBLE, *fallbacks, r"\begin{document}", body, r"\end{document}", ""])
-
-
-def _fallback(mark: str) -> str:
-    code = f"{ord(mark):04X}"
-    stand_in = _STAND_INS.get(mark, rf"\codepoint{{{code}}}")
-    return rf"\fallback{{{mark}}}{{{code}}}{{{stand_in}}}"
+    return "\n".join(
+        [_PREAMBLE, *stand_ins(body), r"\begin{document}", body, r"\end{document}", ""]
+    )
 
 
 def _block(block: Block) -> str:
@@ -74,6 +64,11 @@ def _block(block: Block) -> str:
             return rf"\formula{{{block.tex}}}"
         case Table():
             return "\n\n".join(map(_table, block.slices(MAX_COLUMNS)))
+        case Code():
+            lines = (rf"\hangindent=2em {_escaped(line)}\par" for line in block.source.splitlines())
+            return "\n".join([r"{\ttfamily\footnotesize\setlength{\parskip}{0pt}", *lines, "}"])
+        case Detail():
+            return "\n\n".join([rf"\subsubsection*{{{block.title}}}", *map(_block, block.blocks)])
 
 
 def _table(table: Table) -> str:
@@ -96,13 +91,29 @@ def _runs(runs: Iterable[Run]) -> str:
     return "".join(
         _literal(str(run))
         if isinstance(run, Name)
-        else re.sub(r"\*\*(.+?)\*\*", r"\\textbf{\1}", run)
+        else re.sub(r"\*\*(.+?)\*\*", r"\\textbf{\1}", run.replace("%", r"\%"))
         for run in runs
     )
 
 
 def _literal(name: str) -> str:
+    """A long word may break after any character, or it would run into the next column."""
+    words = unicodedata.normalize("NFC", name).split(" ")
+    return " ".join(
+        r"\allowbreak{}".join(map(_escaped, word))
+        if _width(word) > LONGEST_WORD
+        else _escaped(word)
+        for word in words
+    )
+
+
+def _width(word: str) -> int:
+    """In Latin letters. Any other character may come out as wide as a code point."""
+    return sum(1 if mark.isascii() else 4 for mark in word)
+
+
+def _escaped(text: str) -> str:
     return "".join(
         _ESCAPES.get(mark, mark) if mark.isprintable() else rf"\codepoint{{{ord(mark):04X}}}"
-        for mark in unicodedata.normalize("NFC", name)
+        for mark in text
     )

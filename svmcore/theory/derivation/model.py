@@ -1,16 +1,12 @@
 """w, b and f, recovered from the optimal α."""
 
-import math
-from collections import Counter
-from itertools import combinations_with_replacement
-
 import numpy as np
 
+from svmcore.experiment.feature_map import Monomial, monomials
 from svmcore.experiment.result import Result
-from svmcore.kernels import Polynomial
 from svmcore.theory.derivation.document import Block, formula, text
 from svmcore.theory.derivation.notation import (
-    MAX_COORDINATES,
+    MAX_WEIGHTS,
     Number,
     bracketed,
     equals,
@@ -34,7 +30,7 @@ def recovered(worked: Worked, optimum: Optimum) -> list[Block]:
     beta = [tex(worked.alpha[i] * worked.y[i]) for i in places]
     w = equals(r"\mathbf w", signed_sum(zip(beta, map(worked.image, places), strict=True), more))
     if optimum.w is not None:
-        w.append(f"= {vector([tex(x) for x in optimum.w[:MAX_COORDINATES]], len(optimum.w))}")
+        w.append(f"= {vector([tex(x) for x in optimum.w[:MAX_WEIGHTS]], len(optimum.w))}")
         f = equals(F, _affine(worked, optimum.w, optimum.b))
     else:
         kernels = [rf"K(\mathbf {sub('x', worked.ids[i])}, \mathbf x)" for i in places]
@@ -47,11 +43,14 @@ def recovered(worked: Worked, optimum: Optimum) -> list[Block]:
         formula(*f),
         *_multiplied_out(worked, optimum),
     ]
+    if optimum.w is not None and len(optimum.w) > MAX_WEIGHTS:
+        blocks.append(
+            text(f"The dots stand for {len(optimum.w) - MAX_WEIGHTS:,} more of the weights.")
+        )
     if not optimum.norm_squared:
         moral = (
             r"The rows cancel, so $\mathbf w = \mathbf 0$: no direction saves more in slack than "
-            "it costs, and every row gets the same $f$. There is no boundary. Another kernel, or "
-            "balanced classes, may give one."
+            "it costs, and every row gets the same $f$. There is no boundary."
         )
         return [*blocks, text(moral)]
     blocks.append(text(rf"Its margin is $1/\|\mathbf w\| = {root(1 / optimum.norm_squared)}$."))
@@ -69,8 +68,8 @@ def _plus(parts: list[str], b: Number) -> list[str]:
 
 
 def _affine(worked: Worked, w: np.ndarray, b: Number) -> list[str]:
-    terms = [(tex(x), coordinate("x", j, worked)) for j, x in enumerate(w[:MAX_COORDINATES])]
-    return _plus(signed_sum(terms, bool(w[MAX_COORDINATES:].any())), b)
+    terms = [(tex(x), coordinate("x", j, worked)) for j, x in enumerate(w[:MAX_WEIGHTS])]
+    return _plus(signed_sum(terms, more=len(w) > MAX_WEIGHTS), b)
 
 
 def _intercept(worked: Worked, optimum: Optimum) -> list[Block]:
@@ -97,34 +96,38 @@ def _intercept(worked: Worked, optimum: Optimum) -> list[Block]:
     ]
 
 
-def _multiplied_out(worked: Worked, optimum: Optimum) -> list[Block]:
-    """A polynomial kernel's f in powers of the features, by the multinomial theorem."""
-    kernel, features = worked.kernel, worked.X.shape[1]
-    if not isinstance(kernel, Polynomial):
-        return []
-    if features > MAX_COORDINATES or math.comb(features + kernel.degree, features) > MAX_MONOMIALS:
-        return []
+def monomial_sums(worked: Worked, optimum: Optimum, terms: list[Monomial]) -> list[Number]:
+    """Σ αᵢyᵢ m(xᵢ) over all the rows, for each monomial m of φ."""
     solution = optimum.pair.solution
-    X, beta = solution.X, solution.alpha * solution.y
+    X, beta = solution.X[solution.support], (solution.alpha * solution.y)[solution.support]
     if worked.exact and worked.alpha is not None:
         X, beta = worked.X, worked.alpha * worked.y
-    terms = []
-    # Σ αᵢyᵢ = 0, so the kernel's constant term drops out and leaves b.
-    for order in range(kernel.degree, 0, -1):
-        scale = kernel.gamma**order * kernel.coef0 ** (kernel.degree - order)
-        for factors in combinations_with_replacement(range(features), order):
-            powers = Counter(factors)
-            ways = math.perm(kernel.degree, order) // math.prod(
-                map(math.factorial, powers.values())
-            )
-            parts = ways * scale * beta * X[:, list(factors)].prod(axis=1)
-            if abs(parts.sum()) > (0 if worked.exact else CANCELLED) * np.abs(parts).sum():
-                symbols = (
-                    coordinate("x", j, worked) + f"^{{{power}}}" * (power > 1)
-                    for j, power in powers.items()
-                )
-                terms.append((tex(parts.sum()), " ".join(symbols)))
+    sums = []
+    for term in terms:
+        parts = beta * term.of(X)
+        cancelled = not worked.exact and abs(parts.sum()) <= CANCELLED * np.abs(parts).sum()
+        sums.append(0.0 if cancelled else parts.sum())
+    return sums
+
+
+def monomial_symbol(worked: Worked, term: Monomial) -> str:
+    return " ".join(
+        coordinate("x", feature, worked) + f"^{{{power}}}" * (power > 1)
+        for feature, power in term.powers.items()
+    )
+
+
+def _multiplied_out(worked: Worked, optimum: Optimum) -> list[Block]:
+    """A polynomial kernel's f in powers of the features."""
+    terms = monomials(worked.kernel, worked.X.shape[1], MAX_MONOMIALS)
+    if terms is None:
+        return []
+    # Σ αᵢyᵢ = 0, so the constant monomial drops out and leaves b.
+    written = [
+        (tex(term.weight * total), monomial_symbol(worked, term))
+        for term, total in zip(terms, monomial_sums(worked, optimum, terms), strict=True)
+    ]
     return [
         text("Multiplied out, that is"),
-        formula(*equals(F, _plus(signed_sum(terms), optimum.b))),
+        formula(*equals(F, _plus(signed_sum(written), optimum.b))),
     ]

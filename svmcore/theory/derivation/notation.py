@@ -11,7 +11,9 @@ Number = Fraction | float
 MAX_NUMERATOR = 99_999
 MAX_DENOMINATOR = 999  # past this, a fraction says less than its decimal
 GIVEN_DIGITS = 7  # enough for half the product of two coordinates such as 4.25
-MAX_COORDINATES = 3  # of a vector; more would not fit on a phone
+MAX_COORDINATES = 4  # of a row; more would not fit in a table on a phone
+MAX_WEIGHTS = 30  # of w, and terms of the model, which may run over several lines
+MAX_SIMPLIFIED = 100  # the largest whole factor that is looked for under a root
 
 
 def tex(value: Number, digits: int = 4) -> str:
@@ -24,11 +26,11 @@ def tex(value: Number, digits: int = 4) -> str:
     return rf"{mantissa}{{\times}}10^{{{exponent}}}" if exponent else plain.replace("∞", r"\infty")
 
 
-def given(value: Number) -> str:
+def given(value: Number, digits: int = 4) -> str:
     """A value from the data. A short decimal stays as the user wrote it."""
     if float(f"{float(value):.{GIVEN_DIGITS}g}") == float(value):
         return tex(float(value), GIVEN_DIGITS)
-    return tex(value)
+    return tex(value, digits)
 
 
 def is_short(value: Number) -> bool:
@@ -49,6 +51,18 @@ def root(square: Number) -> str:
     return rf"\sqrt{{{tex(square)}}} \approx {tex(math.sqrt(square))}"
 
 
+def times_root(factor: Number, square: Number) -> str:
+    """factor × √square: a surd in its simplest form if both are exact, and otherwise a decimal."""
+    if not (is_short(factor) and is_short(square)):
+        return tex(factor * math.sqrt(square))
+    top, under = square.as_integer_ratio()
+    whole = max(n for n in range(1, MAX_SIMPLIFIED + 1) if top * under % n**2 == 0)
+    factor, rest = factor * Fraction(whole, under), top * under // whole**2
+    if rest == 1 or not factor:
+        return tex(factor)
+    return signed_sum([(tex(factor), rf"\sqrt{{{rest}}}")])[0].replace("- ", "-")
+
+
 def bracketed(written: str) -> str:
     """Safe to put after a minus sign."""
     return rf"\left({written}\right)" if written.startswith("-") else written
@@ -58,7 +72,7 @@ def vector(entries: Sequence[str], length: int) -> str:
     """The first entries of a vector of `length`."""
     if length == 1:
         return entries[0]
-    shown = [*entries[:MAX_COORDINATES], *[r"\dots"] * (length > MAX_COORDINATES)]
+    shown = [*entries, *[r"\dots"] * (length > len(entries))]
     inside = r",\,\allowbreak ".join(shown)
     return rf"\left({inside}\right)" if r"\frac" in inside else f"({inside})"
 

@@ -2,10 +2,13 @@
 
 from svmcore.experiment.result import PLACES
 from svmcore.theory.derivation.document import Block, Section, Table, formula, text
+from svmcore.theory.derivation.feature_space import kernel_trick
+from svmcore.theory.derivation.loss import hinge_form
 from svmcore.theory.derivation.model import recovered
-from svmcore.theory.derivation.notation import cells, tex
+from svmcore.theory.derivation.notation import Number, cells, is_short, tex
 from svmcore.theory.derivation.primal import HALF_NORM
-from svmcore.theory.derivation.worked import Worked
+from svmcore.theory.derivation.worked import Optimum, Worked
+from svmcore.theory.optima import Optima, rounded_up
 from svmcore.wording import counted
 
 AGREEMENT = r"y_i f(\mathbf x_i)"
@@ -26,7 +29,7 @@ def slackness(worked: Worked) -> Section:
         formula(rf"\alpha_i \bigl({room}\bigr) = 0."),
         text(
             r"This is **complementary slackness**. A row beyond the margin has $\alpha_i = 0$ and "
-            r"drops out of $\mathbf w$: deleting it changes nothing. The rows with $\alpha_i > 0$ "
+            rf"drops out of $\mathbf w${_deleting(worked, optimum)} The rows with $\alpha_i > 0$ "
             "are the **support vectors**."
         ),
         text(rf"{pinned} exactly on the margin, where $f(\mathbf x_s) = y_s$. That yields $b$:"),
@@ -47,7 +50,22 @@ def slackness(worked: Worked) -> Section:
     if len(idle := worked.ids[(alpha == 0) & (spare == 0)]):
         both = f"Both can be: row {idle[0]} lies on the margin, yet is no support vector."
         numbers.append(text(both))
+    numbers += kernel_trick(worked, optimum)
     return Section("6. Complementary slackness: support vectors and b", argument, numbers)
+
+
+def _deleting(worked: Worked, optimum: Optimum) -> str:
+    """Such a row can still have a say, in whatever is worked out from all the rows."""
+    settings, (low, high) = worked.outcome.settings, optimum.b_range
+    affected = {
+        "the standardising": settings.standardise,
+        r"the automatic $\gamma$": not worked.linear and settings.gamma is None,
+        "the classes' balance": settings.balanced,
+        "the range of optimal $b$": low < high,
+    }
+    if not (names := [name for name, applies in affected.items() if applies]):
+        return ": deleting it changes nothing."
+    return f". It still counts towards {' and '.join(names)}, so deleting it may move the boundary."
 
 
 def soft_margin(worked: Worked) -> Section:
@@ -81,7 +99,7 @@ def soft_margin(worked: Worked) -> Section:
 def _bound(worked: Worked) -> list[Block]:
     optimum, alpha = worked.optimum, worked.alpha
     if alpha is None:
-        return [text(r"A smaller $C$ keeps $\sum_i \alpha_i$ small, and the rounding with it.")]
+        return [text(r"A small $C$ keeps $\sum_i \alpha_i$ small, and the rounding with it.")]
     if optimum is None:
         return [
             text(
@@ -92,14 +110,7 @@ def _bound(worked: Worked) -> list[Block]:
         ]
     solution = optimum.pair.solution
     if worked.hard:
-        largest = tex(alpha.max())
-        return [
-            text(
-                rf"The largest $\alpha$ is ${largest}$. With any $C \ge {largest}$ the bound "
-                "changes nothing, and the soft margin is this hard margin. A small enough $C$ "
-                "lets rows in, and the margin widens."
-            )
-        ]
+        return [_least_bound(worked, alpha.max())]
     bounded = int((solution.alpha == solution.C).sum())
     violators = int((optimum.pair.slack > 0).sum())
     headroom = worked.C - alpha
@@ -115,7 +126,24 @@ def _bound(worked: Worked) -> list[Block]:
             f"the bound, with {counted(violators, 'violator')}."
         ),
         Table("Slackness of the bound, row by row", worked.id_column | columns),
+        hinge_form(worked, optimum),
     ]
+
+
+def _least_bound(worked: Worked, largest: Number) -> Block:
+    problem = worked.problem
+    least = rounded_up(Optima.of(problem.solution).least_bound(problem.weights))
+    if least < rounded_up(float(largest)):
+        bound = tex(least)
+        cause = rf"The largest $\alpha$ here is ${tex(largest)}$, but another optimal $\alpha$ has "
+        cause += f"none above ${bound}$."
+    else:
+        bound = tex(largest if is_short(largest) else least)
+        cause = rf"No $\alpha$ is above ${bound}$."
+    return text(
+        rf"{cause} With any $C \ge {bound}$ the soft margin is this hard margin. A small enough "
+        "$C$ lets rows in, and the margin widens."
+    )
 
 
 def certificate(worked: Worked) -> Section:

@@ -6,7 +6,6 @@ import numpy as np
 
 from svmcore.theory.derivation.document import Block, Section, Table, formula, text
 from svmcore.theory.derivation.notation import (
-    MAX_COORDINATES,
     cells,
     given,
     root,
@@ -18,6 +17,7 @@ from svmcore.theory.derivation.setup import coordinate
 from svmcore.theory.derivation.worked import Worked
 
 HALF_NORM = r"\tfrac12 \|\mathbf w\|^2"
+MAX_EXPANDED = 2  # features; with more, w·x is left as a dot product
 
 
 def distance(worked: Worked) -> Section:
@@ -126,7 +126,7 @@ def _prices(worked: Worked) -> str:
 def _agreement(worked: Worked, place: int, sign: int = 1) -> str:
     """±yᵢ(w·φ(xᵢ) + b) for one row, with w and b left unknown."""
     y, x = sign * worked.y[place], worked.X[place]
-    if worked.linear and len(x) < MAX_COORDINATES:
+    if worked.linear and len(x) <= MAX_EXPANDED:
         terms = [(given(y * value), coordinate("w", j, worked)) for j, value in enumerate(x)]
     else:
         image = rf"\mathbf {sub('x', worked.ids[place])}" if worked.linear else worked.image(place)

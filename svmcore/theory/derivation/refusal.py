@@ -93,9 +93,6 @@ def precision(worked: Worked) -> Section:
             f"The mean of $K_{{ii}}$ is {size}. The solver could certify no $\\alpha$, so **none "
             "is shown**. That is no proof that the classes overlap."
         ),
-        text(
-            "Standardised features make $K$ smaller, and a soft margin with a modest $C$ makes "
-            r"$\alpha$ smaller."
-        ),
+        text(r"Whatever makes $K$ or $\alpha$ smaller leaves less to round."),
     ]
     return Section("6. float64 cannot settle this dual", argument, numbers)

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from svmcore.kernels import RBF, Polynomial
+from svmcore.kernels import RBF, Kernel, Polynomial
 from svmcore.theory.derivation.document import Block, Name, Run, Section, Table, formula, text
-from svmcore.theory.derivation.notation import MAX_COORDINATES, given
+from svmcore.theory.derivation.notation import GIVEN_DIGITS, MAX_COORDINATES, given
 from svmcore.theory.derivation.worked import Worked
 from svmcore.wording import counted
 
@@ -26,18 +26,25 @@ def problem(worked: Worked) -> Section:
     return Section("The problem", argument, [*_data(worked), _rows(worked), *_remarks(worked)])
 
 
-def _kernel(worked: Worked) -> list[Block]:
-    kernel = worked.kernel
+def kernel_formula(kernel: Kernel) -> tuple[str, str] | None:
+    """The name and the value of a kernel other than the linear one."""
     if isinstance(kernel, Polynomial):
         product = r"\mathbf x \cdot \mathbf z"
-        product = product if kernel.gamma == 1 else rf"{given(kernel.gamma)}\,{product}"
+        product = (
+            product if kernel.gamma == 1 else rf"{given(kernel.gamma, GIVEN_DIGITS)}\,{product}"
+        )
         shift = f" + {given(kernel.coef0)}" if kernel.coef0 else ""
-        name, value = "polynomial", rf"\left({product}{shift}\right)^{{{kernel.degree}}}"
-    elif isinstance(kernel, RBF):
-        rate = "" if kernel.gamma == 1 else rf"{given(kernel.gamma)}\,"
-        name, value = "RBF", rf"\exp\left(-{rate}\|\mathbf x - \mathbf z\|^2\right)"
-    else:
+        return "polynomial", rf"\left({product}{shift}\right)^{{{kernel.degree}}}"
+    if isinstance(kernel, RBF):
+        rate = "" if kernel.gamma == 1 else rf"{given(kernel.gamma, GIVEN_DIGITS)}\,"
+        return "RBF", rf"\exp\left(-{rate}\|\mathbf x - \mathbf z\|^2\right)"
+    return None
+
+
+def _kernel(worked: Worked) -> list[Block]:
+    if (written := kernel_formula(worked.kernel)) is None:
         return []
+    name, value = written
     return [
         text(
             r"The map $\varphi$ carries a row into a **feature space**, where the boundary is "

@@ -14,6 +14,7 @@ from svmcore.ui.shell import fitted, state, uploads
 from svmcore.ui.shell.share import share_panel
 from svmcore.ui.shell.sidebar_data import data_controls
 from svmcore.ui.shell.sidebar_model import model_controls
+from svmcore.ui.theory.exercise import show_exercise
 from svmcore.ui.widgets.text import literal
 
 PAGES = {
@@ -51,6 +52,14 @@ def begin_page(title: str, menu: Callable[[], None] = lambda: None) -> Callable[
     header, notices = st.container(), st.container()
     with notices:
         uploads.FILE_INPUT.receive(uploads.take_in)
+    if state.current().view.exercise and not isinstance(fitted.dataset_or_reason(), str):
+        # No navigation, sidebar or download is drawn, since each could give the solution away.
+        state.mirror()
+        st.logo(_LOGO, size="large")
+        if notice := st.session_state.get("notice"):
+            st.warning(literal(notice), icon=":material/link_off:")
+        show_exercise()
+        st.stop()
 
     @cache
     def draw_frame() -> None:

@@ -1,43 +1,45 @@
 """The derivation on the page: each step's argument beside this experiment's numbers."""
 
-import re
-from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import streamlit as st
 
-from svmcore.experiment.result import Outcome
+from svmcore.experiment.result import Outcome, PairResult, Result
+from svmcore.plots.lifted import lifted_scene
 from svmcore.plots.views import scene_of
 from svmcore.theory.derivation import derive
-from svmcore.theory.derivation.document import (
-    NUMBERS_TITLE,
-    Block,
-    Formula,
-    Name,
-    Run,
-    Section,
-    Table,
-    Text,
-    unbroken,
-)
+from svmcore.theory.derivation.document import NUMBERS_TITLE, Detail, Section, Table
 from svmcore.theory.derivation.latex import to_latex
+from svmcore.theory.derivation.loss import LEAVE_ONE_OUT, leave_one_out
+from svmcore.theory.derivation.program import fits_a_file, program
+from svmcore.theory.derivation.web import to_html
 from svmcore.theory.derivation.worked import shown_rows
-from svmcore.theory.figures import numbered
+from svmcore.theory.figures.loss import hinge_figure
+from svmcore.theory.figures.parts import drawn_rows
+from svmcore.theory.figures.rows import numbered
 from svmcore.theory.pair_problem import PairProblem
-from svmcore.ui.host import work
+from svmcore.ui.host import estimates, work
 from svmcore.ui.shell import state
+from svmcore.ui.theory.blocks import show_blocks
 from svmcore.ui.widgets.chart import show_chart
 from svmcore.ui.widgets.downloads import download
-from svmcore.ui.widgets.text import literal
 
 PLOT_HEIGHT = 400
-HALF_COLUMNS = 6  # a table with more needs the whole width of the page,
-FULL_COLUMNS = 10  # and past this many it continues below
-# Wrapped lines of mathematics would touch, so tall parts carry some space above and below.
-_STRUT = r"\rule[-0.95em]{0pt}{2.5em}"
-_TALL = (r"\frac", r"\sum")
-_MATH = re.compile(r"\$([^$]+)\$([.,]?)")  # with the stop that could be left on a line of its own
+LIFT_HEIGHT = 520
+HALF_COLUMNS = 6  # a table with more needs the whole width of the page
+
+
+def current_problem(found: Outcome) -> PairProblem:
+    """The problem of the pair on show."""
+    experiment = state.current()
+    return work.remember(
+        "pair problem",
+        (experiment.key, experiment.view.pair),
+        lambda: PairProblem.of(found, experiment.view.pair),
+        estimates.table(*found.X.shape),
+    )
 
 
 def pair_key(problem: PairProblem) -> tuple[str, tuple[int, int]]:
@@ -46,41 +48,57 @@ def pair_key(problem: PairProblem) -> tuple[str, tuple[int, int]]:
 
 
 def show_derivation(found: Outcome, problem: PairProblem) -> None:
-    sections = work.remember("derivation", pair_key(problem), lambda: derive(found, problem))
-    title = state.current().source.title
+    sections = work.remember(
+        "derivation",
+        pair_key(problem),
+        lambda: derive(found, problem, refit=False),
+        estimates.table(*problem.X.shape),
+    )
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption("From the widest margin to its proof in seven steps, with the model's numbers.")
-        help = "This text as a file that pdflatex compiles."
-        download(
-            "Answer key (LaTeX)", lambda: to_latex(sections, title), "answer-key.tex", help=help
-        )
+        _answer_keys(found, problem)
     opening, *steps = sections
-    with _section(opening):
+    with _section(opening, found, problem):
         show_rows(found, problem, "theory_rows")
     for step in steps:
-        _section(step)
+        _section(step, found, problem)
 
 
-def show_rows(found: Outcome, problem: PairProblem, key: str, solved: bool = True) -> None:
+def _answer_keys(found: Outcome, problem: PairProblem) -> None:
+    title, memory = state.current().source.title, estimates.refit(found)
+    download(
+        "Answer key (LaTeX)",
+        lambda: to_latex(derive(found, problem), title),
+        "answer-key.tex",
+        memory,
+        help="This text with every detail unfolded, for pdflatex, xelatex or lualatex.",
+    )
+    download(
+        "To print",
+        lambda: to_html(derive(found, problem), title),
+        "answer-key.html",
+        memory,
+        help="The same key as a web page. It needs no LaTeX, and has names in any script.",
+    )
+
+
+def show_rows(found: Outcome, problem: PairProblem, key: str) -> None:
     """The Margin page's plot, with numbers on the rows that the derivation lists."""
     view = replace(state.current().view, plot="data", up=None)
-    scene = work.remember("sketch", pair_key(problem), lambda: scene_of(found, view))
+    memory = estimates.table(*found.X.shape)
+    scene = work.remember("theory scene", pair_key(problem), lambda: scene_of(found, view), memory)
     figure, shown = scene.figure, shown_rows(problem)
     # Among many support vectors, numbers on a few would only add to the crowd.
     if problem.alpha is not None and not np.delete(problem.alpha, shown).any():
-        figure = numbered(scene, found, problem.rows[shown], solved & (problem.alpha[shown] > 0))
-    if not solved and found.X.shape[1] == 2:  # only the rows and their numbers
-        rows = (
-            trace for trace in figure["data"] if "customdata" in trace or trace["name"] == "Row"
-        )
-        mute = {"hoverinfo": "skip", "hovertemplate": None}
-        figure = figure | {"data": [trace | mute for trace in rows]}
+        figure = numbered(scene, found, problem.rows[shown], problem.alpha[shown] > 0)
     show_chart(figure, key, "The rows, with the boundary where there is one", PLOT_HEIGHT)
     for note in scene.notes:
         st.caption(note)
 
 
-def _section(section: Section) -> st.delta_generator.DeltaGenerator:
+def _section(
+    section: Section, found: Outcome, problem: PairProblem
+) -> st.delta_generator.DeltaGenerator:
     """Draw a section, and return the place of its argument."""
     with st.container(border=True):
         st.subheader(section.title, anchor=False)
@@ -90,33 +108,42 @@ def _section(section: Section) -> st.delta_generator.DeltaGenerator:
         else:
             argument, numbers = st.columns(2, gap="medium")
         with argument:
-            _show(section.argument)
+            show_blocks(section.argument)
         with numbers:
             st.badge(NUMBERS_TITLE, color="blue")
-            _show(section.numbers)
+            show_blocks(section.numbers)
+        for detail in section.details:
+            _fold(detail, found, problem)
     return argument
 
 
-def _show(blocks: Iterable[Block]) -> None:
-    for block in blocks:
-        match block:
-            case Text():
-                st.markdown(_markdown(block.runs))
-            case Formula():
-                # Inline mathematics wraps on a narrow screen, where st.latex would be cut off.
-                parts = (part + _STRUT * any(t in part for t in _TALL) for part in block.parts)
-                st.markdown(f"${Formula(tuple(parts)).tex}$", text_alignment="center")
-            case Table():
-                for table in block.slices(FULL_COLUMNS):
-                    cells = {
-                        heading: [_markdown([cell]) for cell in column]
-                        for heading, column in table.columns.items()
-                    }
-                    st.table(cells, border="horizontal", hide_header=False, alt=table.title)
+@st.fragment
+def _fold(detail: Detail, found: Outcome, problem: PairProblem) -> None:
+    """A detail costs nothing until it is opened."""
+    fold = st.expander(detail.title, key=f"detail_{detail.name}", on_change="rerun")
+    if not fold.open:
+        return
+    with fold:
+        if detail.name == LEAVE_ONE_OUT:
+            job, memory = partial(leave_one_out, problem), estimates.refit(found)
+            detail = work.compute("left out", pair_key(problem), job, "Solving", memory) or detail
+        show_blocks(detail.blocks)
+        if isinstance(found, Result) and problem.pair:
+            _illustrate(detail.name, found, problem, problem.pair)
 
 
-def _markdown(runs: Iterable[Run]) -> str:
-    def whole(math: re.Match[str]) -> str:
-        return f"${unbroken(math[1] + math[2])}$"
-
-    return "".join(literal(run) if isinstance(run, Name) else _MATH.sub(whole, run) for run in runs)
+def _illustrate(name: str, found: Result, problem: PairProblem, pair: PairResult) -> None:
+    if name == "hinge":
+        alt = "Each row on the hinge loss"
+        show_chart(hinge_figure(found, problem, pair), "theory_hinge", alt, PLOT_HEIGHT)
+        if (drawn := len(drawn_rows(problem))) < len(problem.y):
+            st.caption(f"Drawing {drawn:,} of {len(problem.y):,} rows.")
+    elif name == "lift":
+        memory = estimates.table(*found.X.shape)
+        scene = work.remember("lift", pair_key(problem), lambda: lifted_scene(found, pair), memory)
+        show_chart(scene.figure, "theory_lift", "The rows in feature space", LIFT_HEIGHT)
+        for note in scene.notes:
+            st.caption(note)
+    elif name == "osqp" and fits_a_file(problem):
+        every_row = np.arange(len(problem.y))
+        download("The program, with every row", lambda: program(problem, every_row), "dual.py")

@@ -6,10 +6,11 @@ import pandas as pd
 import streamlit as st
 
 from svmcore.experiment.result import Outcome
-from svmcore.theory.figures import alpha_figure, margin_figure, support_figure
+from svmcore.theory.figures.sweep import alpha_figure, margin_figure, support_figure
+from svmcore.theory.optima import rounded_up
 from svmcore.theory.pair_problem import PairProblem
 from svmcore.theory.sweep import Sweep, sweep
-from svmcore.ui.host import work
+from svmcore.ui.host import estimates, work
 from svmcore.ui.shell import long_work
 from svmcore.ui.theory.steps import pair_key
 from svmcore.ui.widgets.chart import show_chart
@@ -22,8 +23,8 @@ HEIGHT = 280
 def sweep_c(found: Outcome, problem: PairProblem) -> None:
     key, heavy = pair_key(problem), work.is_heavy(*problem.X.shape)
     st.markdown(
-        "A small C makes slack cheap, so the margin is wide and most rows are support vectors. As "
-        "C grows, the margin narrows and fewer rows hold it up."
+        "A small C makes slack cheap, so the margin is wide and many rows lie inside it. As C "
+        "grows, the margin never widens, and usually fewer rows hold it up."
     )
     invitation = long_work.Invitation(
         "A sweep solves some twenty models, which takes a while with this much data.",
@@ -34,14 +35,14 @@ def sweep_c(found: Outcome, problem: PairProblem) -> None:
         key,
         lambda progress: sweep(found, problem, progress),
         "Sweep",
-        heavy,
+        estimates.refit(found),
         invitation if heavy else None,
     )
     if swept is None:
         return
     st.markdown(_ending(swept))
     if swept.cut_short:
-        st.warning(f"{swept.cut_short} Standardising, or fewer rows, may take it further.")
+        st.warning(swept.cut_short)
     if swept.stops:
         _charts(swept, found, problem)
         with st.expander("The numbers"):
@@ -51,8 +52,8 @@ def sweep_c(found: Outcome, problem: PairProblem) -> None:
 def _ending(swept: Sweep) -> str:
     if hard := swept.hard:
         return (
-            f"**From C = {number(hard.C)} on, it is the hard margin.** The bound holds no α back, "
-            f"and the margin stays at {number(hard.margin)}."
+            f"**From C = {number(rounded_up(hard.C))} on, it is the hard margin.** No row needs "
+            f"slack, and the margin stays at {number(hard.margin)}."
         )
     if swept.overlap:
         return (
@@ -80,7 +81,7 @@ def _charts(swept: Sweep, found: Outcome, problem: PairProblem) -> None:
 
     which = "each row"
     if len(swept.tracked) < len(problem.y):
-        which = f"each of {len(swept.tracked)} rows, picked from the last to be support vectors"
+        which = f"each of {len(swept.tracked)} rows, chosen to show how it changes"
     notes = [f"α has a line for {which}" + ("." if swept.hard else "; it ends where α reaches 0.")]
     if current is not None:
         notes.append(f"The dotted line is your C = {number(current)}.")

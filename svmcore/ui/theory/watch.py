@@ -1,75 +1,107 @@
-"""Watch it solve: the solver's own rounds, one at a time."""
+"""Watch it solve: OSQP's iterations or the solver's rounds, one at a time."""
+
+from functools import partial
 
 import streamlit as st
 
 from svmcore.experiment.result import Outcome
-from svmcore.theory.figures import STAGES, drawn_rows, objective_figure, round_figure
+from svmcore.theory.figures.parts import drawn_rows
+from svmcore.theory.figures.replay import (
+    STAGES,
+    barred_rows,
+    bars_figure,
+    objective_figure,
+    residuals_figure,
+    step_figure,
+)
 from svmcore.theory.pair_problem import PairProblem
 from svmcore.theory.replay import Frame, Replay, replay
-from svmcore.ui.host import work
+from svmcore.ui.host import estimates, work
 from svmcore.ui.theory.steps import pair_key
 from svmcore.ui.widgets.chart import show_chart
-from svmcore.wording import number
+from svmcore.wording import counted, number
 
-HEIGHT = 380
+HEIGHT = 460
 _MEANINGS = {
     "start": "Every α is 0, so w = 0 and there is no boundary yet.",
-    "osqp": "A quick pass at the dual for a working set of rows, with the other α held still. "
-    "It suggests which rows are support vectors.",
+    "iteration": "OSQP solves one linear system for α, clips a copy to the constraints, and raises "
+    "the price of whatever it had to clip.",
+    "osqp": "OSQP solves the dual for a working set of rows, with the other α held still.",
     "sketch": "A smoothed form of the primal gives a first guess at which α are 0 and which are C.",
-    "admm": "OSQP's iteration again, on a larger working set, to sort the support vectors from "
-    "the other rows.",
-    "polish": "Linear equations put the support vectors exactly on the margin. A row whose α "
+    "admm": "An iteration like OSQP's, on a working set, sorts the support vectors from the rest.",
+    "polish": "Linear equations put the free support vectors exactly on the margin. A row whose α "
     "reaches a bound leaves them, and one that breaks the margin joins.",
     "end": "Every condition holds on every row, so no step can raise D. This is the model.",
+}
+_HELP = {
+    "Primal residual": "How far α still is from its bounds and from Σ αᵢyᵢ = 0. Until that is 0, "
+    "an α can be negative and D can exceed its maximum.",
+    "Dual residual": "How far the Lagrangian still is from having no slope, in units of f(x).",
+    "KKT violation": "How far any two rows disagree about b, in units of f(x). At the optimum it "
+    "is 0, to rounding.",
 }
 
 
 def watch_it_solve(found: Outcome, problem: PairProblem) -> None:
-    key, heavy = pair_key(problem), work.is_heavy(*problem.X.shape)
-    record = work.compute(
-        "replay",
-        key,
-        lambda progress: replay(problem, progress),
-        "Solving again",
-        heavy,
-    )
+    key, memory = pair_key(problem), estimates.refit(found)
+    record = work.compute("replay", key, partial(replay, problem), "Solving again", memory)
     if record is None:
         return
     frame = _choose_frame(record, f"round {key}")
-    st.markdown(f"**{STAGES[frame.stage]}.** {_MEANINGS[frame.stage]}")
+    title = STAGES[frame.stage] + f" {frame.number:,}" * (frame.stage == "iteration")
+    st.markdown(f"**{title}.** {_MEANINGS[frame.stage]}")
     with st.container(horizontal=True, gap="medium"):
-        st.metric("Dual value D", number(frame.objective, 6), width="content")
-        st.metric(
-            "KKT violation",
-            number(frame.violation, 2),
-            help="How far any two rows disagree about b, in units of f(x). It is 0 at the optimum.",
-            width="content",
-        )
-        st.metric("Rows with α > 0", f"{len(frame.support):,}", width="content")
+        for label, value in _figures(frame).items():
+            st.metric(label, value, help=_HELP.get(label), width="content")
 
-    boundary, objective = st.columns([3, 2], gap="medium")
+    boundary, side = st.columns([3, 2], gap="medium")
     with boundary:
-        figure = work.compute(
-            "round",
-            (key, frame.number),
-            lambda progress: round_figure(found, problem, frame, progress),
-            "Drawing",
-            heavy,
-        )
-        if figure is not None:
-            show_chart(figure, "theory_round", "The boundary after this round", HEIGHT)
-    with objective:
-        alt = "The dual's value after each round"
-        show_chart(objective_figure(record, frame), "theory_objective", alt, HEIGHT)
-    notes = ["The dotted line is the maximum of D."]
+        job = partial(step_figure, found, problem, frame)
+        if figure := work.compute("step", (key, frame.number), job, "Drawing", memory):
+            show_chart(figure, "theory_round", "The boundary after this step", HEIGHT)
+    with side:
+        alt = "Each row's α after this step"
+        show_chart(bars_figure(found, problem, frame), "theory_bars", alt, HEIGHT // 2)
+        if record.rho is None:
+            figure, alt = objective_figure(record, frame), "The dual's value after each round"
+        else:
+            figure, alt = residuals_figure(record, frame), "OSQP's residuals at each iteration"
+        show_chart(figure, "theory_objective", alt, HEIGHT // 2)
+    st.caption(" ".join(_notes(record, problem)))
+
+
+def _figures(frame: Frame) -> dict[str, str]:
+    figures = {"Dual value D": number(frame.objective, 6)}
+    if frame.residuals:
+        primal, dual = (number(residual, 2) for residual in frame.residuals)
+        figures |= {"Primal residual": primal, "Dual residual": dual}
+    if frame.violation is not None:
+        figures["KKT violation"] = number(frame.violation, 2)
+        figures["Rows with α > 0"] = f"{len(frame.support):,}"
+    return figures
+
+
+def _notes(record: Replay, problem: PairProblem) -> list[str]:
+    steps = counted(record.steps, record.step.lower())
+    if record.rho is None:
+        notes = [f"The solver takes {steps}. The dotted line is the maximum of D."]
+    else:
+        ending = "converges in" if record.converged else "has not converged after"
+        notes = [
+            f"OSQP on the whole dual, with the step size ρ = {number(record.rho)}, {ending} "
+            f"{steps}. The last step shows the certified optimum."
+        ]
+    if problem.solution.alpha_is_unique is False:
+        notes.append("α is not unique, so the steps may lead to another α with the same boundary.")
     if problem.X.shape[1] != 2:
         notes.append("The solid line is the boundary, and the dashed lines are the margin.")
     if (drawn := len(drawn_rows(problem))) < len(problem.y):
         notes.append(f"Drawing {drawn:,} of {len(problem.y):,} rows.")
-    if (kept := len(record.frames) - 2) < record.rounds:
-        notes.append(f"{kept:,} of the {record.rounds:,} rounds were kept.")
-    st.caption(" ".join(notes))
+    if (barred := len(barred_rows(problem))) < len(problem.y):
+        notes.append(f"The bars are {barred:,} rows that end as support vectors.")
+    if (kept := len(record.frames) - 2) < record.steps:
+        notes.append(f"The slider stops at {kept:,} of the steps.")
+    return notes
 
 
 def _choose_frame(record: Replay, key: str) -> Frame:
@@ -85,7 +117,7 @@ def _choose_frame(record: Replay, key: str) -> Frame:
             "Back", icon=":material/chevron_left:", on_click=move, args=(-1,), disabled=not place
         )
         st.button(
-            "Next round",
+            f"Next {record.step.lower()}",
             icon=":material/chevron_right:",
             icon_position="right",
             type="primary",
@@ -94,9 +126,11 @@ def _choose_frame(record: Replay, key: str) -> Frame:
             disabled=place == last,
         )
         st.select_slider(
-            "Round",
+            record.step,
             range(len(frames)),
-            format_func=lambda at: "Optimum" if at == last else f"Round {frames[at].number}",
+            format_func=lambda at: (
+                "Optimum" if at == last else f"{record.step} {frames[at].number}"
+            ),
             key=key,
             label_visibility="collapsed",
             persist_state="page",

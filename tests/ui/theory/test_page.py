@@ -16,6 +16,7 @@ NAMES = {
     "Check my answer": "answer",
     "Watch it solve": "rounds",
     "Sweep C": "sweep",
+    "Problem sets": "sets",
 }
 TABS = list(NAMES)
 
@@ -43,10 +44,10 @@ def check(app, text):
     return show(app, "Check my answer")
 
 
-@pytest.mark.parametrize("name", CASES)
+@pytest.mark.parametrize("name", [name for name in CASES if not CASES[name].view.exercise])
 def test_every_tab_of_every_case(app, name):
     refused = isinstance(case(name)[0], Refusal)
-    tabs = [TABS[0], TABS[-1]] if refused else TABS
+    tabs = [TABS[0], *TABS[-2:]] if refused else TABS
     for tab in tabs:
         show(app, tab, CASES[name])
         assert [shown.label for shown in app.main.tabs] == tabs
@@ -67,9 +68,9 @@ def test_an_answer_is_marked_against_the_current_settings(app):
 
 def test_stepping_ends_at_the_optimum_and_a_new_model_starts_again(app):
     text = show(app, "Watch it solve", CASES["li-hang"])
-    for _ in range(30):
+    for _ in range(40):
         if "**Optimum.**" not in text:
-            press(app, "Next round")
+            press(app, "Next iteration")
             text = show(app, "Watch it solve")
     assert app.main.metric[0].value == "0.25"
     assert "**Start.**" in show(app, "Watch it solve", CASES["haykin"])
@@ -84,7 +85,7 @@ def test_changing_tab_or_pair_never_refits(app, monkeypatch):
 
 
 def test_a_refusal_offers_its_remedy(app):
-    show(app, "Derivation", CASES["overlap"])
+    show(app, "Derivation", CASES["iris-hard"].with_view(pair=2))
     press(app, "Use a soft margin")
     assert "Optimal" in show(app, "Derivation")
 
@@ -98,3 +99,15 @@ def test_names_stay_literal_and_no_data_is_no_error(app):
     assert literal(HOSTILE) in show(app, "Derivation", CASES["named"])
     show(app, "Derivation", Experiment(Drawn()))
     assert not app.main.tabs
+
+
+@pytest.mark.parametrize("name", ["zaki-soft", "haykin", "overfit"])
+def test_details_stay_folded_until_they_are_opened(app, name):
+    assert "The error**" not in show(app, "Derivation", CASES[name])
+    assert not app.main.code
+    for detail in ("substitution", "equations", "osqp", "lift", "hinge", "leave-one-out"):
+        app.session_state[f"detail_{detail}"] = True
+    text = show(app, "Derivation")
+    assert "The error**" in text
+    assert "The term in" in text
+    assert "osqp.OSQP()" in app.main.code[0].value

@@ -1,0 +1,77 @@
+"""The rows with their numbers: under the solved model, bare, or under a student's own line."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from svmcore.experiment.result import Attempt
+from svmcore.kernels import Flags, Floats, Ints, Linear
+from svmcore.plots.plane import window_of
+from svmcore.plots.points import Scene, markers
+from svmcore.plots.projection import leading_directions
+from svmcore.plots.style import ALERT, INK, PAPER, Figure, Trace, axis, escape, figure, level_style
+from svmcore.theory.figures.parts import by_class, drawn_rows, line
+from svmcore.theory.own_line import OwnLine
+from svmcore.theory.pair_problem import PairProblem
+
+MAX_NUMBERED = 40  # more labels would hide the rows; hovering still gives each number
+REACH = 20  # a line runs this many windows each way, so that zooming out does not find its ends
+
+
+def numbered(scene: Scene, attempt: Attempt, rows: Ints, ringed: Flags) -> Figure:
+    """The scene with these rows' numbers beside them."""
+    labels = _labels(scene.positions[rows], attempt.row_numbers(rows), ringed, len(attempt.X))
+    return {**scene.figure, "data": [*scene.figure["data"], labels]}
+
+
+def question_figure(attempt: Attempt, problem: PairProblem) -> Figure:
+    """The rows alone. Nothing in it depends on the solution, or on whether there is one."""
+    rows = drawn_rows(problem)
+    X = problem.X[rows]
+    if X.shape[1] == 2:
+        positions, layout = attempt.to_user(X), window_of(attempt).axes(attempt.columns)
+    elif X.shape[1] == 1:
+        positions = np.column_stack([attempt.to_user(X), problem.y[rows]])
+        up = axis("y", tickvals=[-1, 1], range=[-2, 2])
+        layout = {"xaxis": axis(escape(attempt.columns[0])), "yaxis": up}
+    else:
+        positions = leading_directions(Linear(), X, 2)
+        across, up = axis("First principal component"), axis("Second principal component")
+        layout = {"xaxis": across, "yaxis": up}
+    traces = by_class(attempt, problem, rows, positions)
+    if len(rows) <= MAX_NUMBERED:
+        unringed = np.zeros(len(rows), dtype=bool)
+        traces.append(_labels(positions, problem.numbers[rows], unringed, len(rows)))
+    return figure(traces, **layout)
+
+
+def own_line_figure(
+    attempt: Attempt, problem: PairProblem, handles: Sequence[Sequence[float]], own: OwnLine | None
+) -> Figure:
+    """The question with the student's line, its margin, and the two handles that move it."""
+    base, ends = question_figure(attempt, problem), np.array(handles)
+    lines = []
+    if own is not None:
+        window = window_of(attempt)
+        corners = attempt.to_model(np.array([window.low, window.high]))
+        along = REACH * np.linalg.norm(corners[1] - corners[0]) * own.normal[::-1] * [1, -1]
+        for level in (0, 1, -1) if 0 < own.margin < np.inf else (0,):
+            middle = attempt.to_model(ends[0]) + (level and level * own.margin) * own.normal
+            x, y = attempt.to_user(np.array([middle - along, middle + along])).T
+            trace = line(x, y, "Its margin" if level else "Your line", INK)
+            lines.append(trace | {"line": level_style(level), "showlegend": level >= 0})
+    style = {"symbol": "diamond", "size": 17, "color": ALERT, "line": {"color": PAPER, "width": 2}}
+    grips = markers(ends, "Drag these", style, len(ends)) | {"cliponaxis": False}
+    return {**base, "data": [*lines, *base["data"], grips]}
+
+
+def _labels(positions: Floats, numbers: Ints, ringed: Flags, crowd: int) -> Trace:
+    clearance = {"size": np.where(ringed, 28, 12), "opacity": 0}
+    return markers(positions, "Row", clearance, crowd) | {
+        "mode": "markers+text",
+        "text": [str(row) for row in numbers],
+        "textposition": "middle right",
+        "cliponaxis": False,
+        "textfont": {"color": INK, "size": 12},
+        "showlegend": False,
+    }
