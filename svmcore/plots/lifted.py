@@ -13,7 +13,7 @@ from svmcore.kernels import Floats
 from svmcore.plots.looks import pair_looks
 from svmcore.plots.points import Scene, point_traces
 from svmcore.plots.projection import bare_scene, leading_directions
-from svmcore.plots.style import GRID, INK, MUTED, Trace, figure
+from svmcore.plots.style import GRID, INK, MUTED, Trace, figure, level_layer
 from svmcore.plots.window import Window
 from svmcore.wording import number
 
@@ -121,7 +121,7 @@ def _plane(lift: Lift, box: Window, level: int, tint: str) -> list[Trace]:
     sheet |= {"color": tint, "opacity": 0.14 if level else 0.4, "lighting": {"ambient": 1}}
     edge = {"color": INK, "width": 1.5 if level else 3, "dash": "dash" if level else "solid"}
     outline = {"type": "scatter3d", "mode": "lines", "line": edge, "showlegend": level >= 0}
-    shared = {"name": name, "meta": level, "hoverinfo": "skip", "legendgroup": name}
+    shared = {"name": name, "meta": level, "hoverinfo": "skip", "legendgroup": level_layer(level)}
     return [
         sheet | shared | dict(zip("xyz", cuts.T, strict=True)),
         outline | shared | dict(zip("xyz", np.vstack([cuts, cuts[:1]]).T, strict=True)),

@@ -2,6 +2,7 @@
 
 from svmcore.experiment.experiment import View
 from svmcore.experiment.result import Outcome, Refusal, Result
+from svmcore.plots.lifted import lifted_scene
 from svmcore.plots.plane import overlap_scene, plane_scene
 from svmcore.plots.points import Scene
 from svmcore.plots.projection import bare_scene, curve_scene, margin_scene
@@ -13,12 +14,14 @@ TITLES = {
     "margin": "Margin view",
     "landscape": "Landscape",
     "surface": "Surface",
+    "lifted": "Lifted",
 }
 _BY_FEATURES = {1: ("data", "margin"), 2: ("data", "margin", "landscape"), 3: ("margin", "surface")}
 
 
 def plots_for(outcome: Outcome) -> tuple[str, ...]:
-    return _BY_FEATURES.get(outcome.X.shape[1], ("margin",))
+    lifted = () if outcome.settings.kernel == "linear" else ("lifted",)
+    return *_BY_FEATURES.get(outcome.X.shape[1], ("margin",)), *lifted
 
 
 def shown_plot(outcome: Outcome, view: View) -> str:
@@ -42,4 +45,6 @@ def scene_of(
             return landscape_scene(outcome, pair)
         case "surface":
             return surface_scene(outcome, pair)
+        case "lifted":
+            return lifted_scene(outcome, pair)
     return margin_scene(outcome, pair, view.up)

@@ -9,7 +9,7 @@ import numpy as np
 from svmcore.experiment.result import Attempt
 from svmcore.kernels import Floats, Ints, Linear
 from svmcore.plots.looks import pair_looks
-from svmcore.plots.plane import contours, level_lines, shaded_sides, window_of
+from svmcore.plots.plane import level_lines, shaded_sides, window_of
 from svmcore.plots.points import MAX_BOLD_RINGS, markers
 from svmcore.plots.projection import leading_directions
 from svmcore.plots.style import (
@@ -24,7 +24,8 @@ from svmcore.plots.style import (
     figure,
     rules,
 )
-from svmcore.plots.window import Window, affordable_steps, mesh
+from svmcore.plots.tracing import traced
+from svmcore.plots.window import Window, affordable_steps
 from svmcore.progress import Progress
 from svmcore.theory.figures.parts import by_class, drawn_rows, line, logarithmic, rule
 from svmcore.theory.pair_problem import PairProblem
@@ -64,8 +65,9 @@ def step_figure(attempt: Attempt, problem: PairProblem, frame: Frame, progress: 
         window, positions = window_of(attempt), attempt.to_user(X)
         layout = window.axes(attempt.columns)
         lines = window.outer(affordable_steps(len(frame.support), 2, STEPS))
-        if np.ptp(values := f(attempt.to_model(mesh(lines)))) > problem.tolerance:
-            field, looks = contours(lines, values), pair_looks(attempt.dataset, problem.codes)
+        if np.ptp(truth := f(X)) > problem.tolerance:
+            cost, looks = len(frame.support), pair_looks(attempt.dataset, problem.codes)
+            field = traced(lambda Z: f(attempt.to_model(Z)), lines, positions, truth, cost)
             traces += [*shaded_sides(field, looks), *level_lines(field)]
     else:
         across = attempt.to_user(X) if features == 1 else leading_directions(Linear(), X, 1)

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from svmcore.experiment.result import Attempt
-from svmcore.kernels import Flags, Floats, Ints, Linear
+from svmcore.kernels import Flags, Ints, Linear
+from svmcore.plots.layers import row_labels
 from svmcore.plots.plane import window_of
 from svmcore.plots.points import Scene, markers
 from svmcore.plots.projection import leading_directions
-from svmcore.plots.style import ALERT, INK, PAPER, Figure, Trace, axis, escape, figure, level_style
+from svmcore.plots.style import ALERT, INK, PAPER, Figure, axis, escape, figure, level_style
 from svmcore.theory.figures.parts import by_class, drawn_rows, line
 from svmcore.theory.own_line import OwnLine
 from svmcore.theory.pair_problem import PairProblem
@@ -20,7 +21,7 @@ REACH = 20  # a line runs this many windows each way, so that zooming out does n
 
 def numbered(scene: Scene, attempt: Attempt, rows: Ints, ringed: Flags) -> Figure:
     """The scene with these rows' numbers beside them."""
-    labels = _labels(scene.positions[rows], attempt.row_numbers(rows), ringed, len(attempt.X))
+    labels = row_labels(scene, attempt, rows, ringed)
     return {**scene.figure, "data": [*scene.figure["data"], labels]}
 
 
@@ -38,11 +39,12 @@ def question_figure(attempt: Attempt, problem: PairProblem) -> Figure:
         positions = leading_directions(Linear(), X, 2)
         across, up = axis("First principal component"), axis("Second principal component")
         layout = {"xaxis": across, "yaxis": up}
-    traces = by_class(attempt, problem, rows, positions)
-    if len(rows) <= MAX_NUMBERED:
-        unringed = np.zeros(len(rows), dtype=bool)
-        traces.append(_labels(positions, problem.numbers[rows], unringed, len(rows)))
-    return figure(traces, **layout)
+    drawn = figure(by_class(attempt, problem, rows, positions), **layout)
+    if len(rows) > MAX_NUMBERED:
+        return drawn
+    placed = np.full((len(attempt.X), 2), np.nan)
+    placed[problem.rows] = positions
+    return numbered(Scene(drawn, placed), attempt, problem.rows, np.zeros(len(rows), dtype=bool))
 
 
 def own_line_figure(
@@ -63,15 +65,3 @@ def own_line_figure(
     style = {"symbol": "diamond", "size": 17, "color": ALERT, "line": {"color": PAPER, "width": 2}}
     grips = markers(ends, "Drag these", style, len(ends)) | {"cliponaxis": False}
     return {**base, "data": [*lines, *base["data"], grips]}
-
-
-def _labels(positions: Floats, numbers: Ints, ringed: Flags, crowd: int) -> Trace:
-    clearance = {"size": np.where(ringed, 28, 12), "opacity": 0}
-    return markers(positions, "Row", clearance, crowd) | {
-        "mode": "markers+text",
-        "text": [str(row) for row in numbers],
-        "textposition": "middle right",
-        "cliponaxis": False,
-        "textfont": {"color": INK, "size": 12},
-        "showlegend": False,
-    }

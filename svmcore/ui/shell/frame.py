@@ -44,6 +44,12 @@ def begin_page(title: str, menu: Callable[[], None] = lambda: None) -> Callable[
     process.prepare()
     st.set_page_config(f"{title} · Margin Lab", _ICON, "wide", SIDEBAR_WIDTH)
     state.arrive(title)
+    if state.current().view.exercise and not _lacks_data():
+        # No navigation, sidebar or download is drawn, since each could give the solution away.
+        st.logo(_LOGO, size="large")
+        _draw_compact_frame()
+        show_exercise()
+        st.stop()
     # Only the Margin page has a compact view, and only the sidebar can take missing data.
     if state.current().view.compact and (title != "Margin" or _lacks_data()):
         state.change_view(compact=False)
@@ -52,14 +58,6 @@ def begin_page(title: str, menu: Callable[[], None] = lambda: None) -> Callable[
     header, notices = st.container(), st.container()
     with notices:
         uploads.FILE_INPUT.receive(uploads.take_in)
-    if state.current().view.exercise and not isinstance(fitted.dataset_or_reason(), str):
-        # No navigation, sidebar or download is drawn, since each could give the solution away.
-        state.mirror()
-        st.logo(_LOGO, size="large")
-        if notice := st.session_state.get("notice"):
-            st.warning(literal(notice), icon=":material/link_off:")
-        show_exercise()
-        st.stop()
 
     @cache
     def draw_frame() -> None:

@@ -35,7 +35,7 @@ def show_exercise() -> None:
         solved = is_solved(marks)
         label = "See it worked out" if solved else "Show the solution"
         if st.button(label, icon=":material/visibility:", type="primary" if solved else "tertiary"):
-            state.change_view(exercise=False, tab="derivation")
+            state.change_view(exercise=False, compact=False, tab="derivation")
             st.switch_page("pages/theory.py", query_params=state.link_query())
     with picture:
         show_blocks(question(found, problem))

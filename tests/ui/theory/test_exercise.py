@@ -27,7 +27,7 @@ def traces(app):
 
 @pytest.mark.parametrize("page", PAGES)
 def test_every_page_of_an_exercise_shows_only_the_question(page):
-    app = posed(CASES["li-hang"])
+    app = posed(CASES["li-hang"].with_view(compact=True))
     app.query_params.update(to_link(experiment_of(app)).query)
     run(app.switch_page(page))
     assert "Find the **hard-margin** SVM" in text(app)
