@@ -41,7 +41,7 @@ CASES = {name: open_lesson(name) for name in GALLERY} | {
     "overflow": on_a_line([1e17, 2e17, 3e17], (0, 1, 0), kernel="poly", degree=10, gamma=1.0),
     "cubic": Experiment(Generated("moons", size=40), Settings(kernel="poly", hard=False)),
     "iris": Experiment.on_table(Example("iris")).with_view(pair=2),
-    "iris-hard": Experiment.on_table(Example("iris")).with_settings(hard=True),
+    "iris-hard": Experiment.on_table(Example("iris")).with_settings(hard=True).with_view(pair=2),
     "named": named(),
 }
 

@@ -85,7 +85,7 @@ def test_changing_tab_or_pair_never_refits(app, monkeypatch):
 
 
 def test_a_refusal_offers_its_remedy(app):
-    show(app, "Derivation", CASES["iris-hard"].with_view(pair=2))
+    show(app, "Derivation", CASES["iris-hard"])
     press(app, "Use a soft margin")
     assert "Optimal" in show(app, "Derivation")
 
