@@ -10,7 +10,8 @@ import pytest
 from svmcore.errors import DataError
 from svmcore.experiment.formats.link import from_link
 from svmcore.theory.derivation.worked import work_out
-from svmcore.theory.exercises import exercises, to_zip
+from svmcore.theory.exercises import exercises
+from svmcore.theory.exercises.sheets import to_zip
 from svmcore.theory.own_line import report, score_line
 from tests.theory.cases import case, solved
 

@@ -1,6 +1,5 @@
 """Problems to solve by hand: a seeded set of them, how one is posed, and the sheets to print."""
 
 from svmcore.theory.exercises.problems import Exercise, exercises
-from svmcore.theory.exercises.sheets import to_zip
 
-__all__ = ["Exercise", "exercises", "to_zip"]
+__all__ = ["Exercise", "exercises"]
