@@ -13,6 +13,7 @@ from sklearn.preprocessing import scale
 
 from svmcore import SVC, DataError, read_table
 from svmcore.data.dataset import make_dataset
+from svmcore.data.label import likeliest_label
 from svmcore.data.preprocess import Preprocessor
 from svmcore.data.roles import guess_roles
 from svmcore.kernels import Floats, Ints
@@ -52,7 +53,7 @@ def real(folder: Path | None) -> tuple[Problem, ...]:
     for path in sorted(folder.iterdir()) if folder else ():
         try:
             table = read_table(path)
-            dataset = make_dataset(table, guess_roles(table))
+            dataset = make_dataset(table, guess_roles(table, likeliest_label(table)))
         except (DataError, IsADirectoryError):
             continue
         X = Preprocessor(False).fit_transform(dataset.features)

@@ -9,11 +9,10 @@ from benchmarks.client import Client
 from benchmarks.crowd import large_file
 from benchmarks.harness import Row, best_time, run
 from benchmarks.servers import uploading_server
+from svmcore import TableModel
 from svmcore.data.spreadsheet import to_csv
-from svmcore.evaluation.prediction import predict
 from svmcore.evaluation.report import Findings, to_report
 from svmcore.evaluation.script import to_script
-from svmcore.evaluation.tables import scored_rows
 from svmcore.experiment.alpha_table import alpha_table
 from svmcore.experiment.experiment import Experiment
 from svmcore.experiment.formats.saved import to_saved
@@ -46,7 +45,7 @@ def library_times(content: bytes) -> dict[str, float]:
     assert isinstance(result, Result)
     downloads: dict[str, Callable[[], object]] = {
         "α table as CSV": lambda: to_csv(alpha_table(result, result.pair(0))),
-        "Scored rows as CSV": lambda: to_csv(scored_rows(predict(result, table, table))),
+        "Scored rows as CSV": lambda: to_csv(TableModel.of(result, table).predict(table.frame)),
         "HTML report": lambda: to_report(experiment, result, Findings(None, None, None, False)),
         "Python script": lambda: to_script(experiment, False),
         "Answer key": lambda: to_latex(derive(result, PairProblem.of(result, 0)), "rows.csv"),

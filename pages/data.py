@@ -9,9 +9,9 @@ import pandas as pd
 import streamlit as st
 
 from svmcore.data.dataset import Dataset
-from svmcore.experiment.column_table import PREVIEW_COLUMNS, column_table, notes_on, preview
+from svmcore.experiment.column_table import PREVIEW_COLUMNS, notes_on, preview
 from svmcore.experiment.sources import Absent, Drawn, Upload
-from svmcore.ui.host import work
+from svmcore.ui.data.columns import show_columns
 from svmcore.ui.shell import fitted, frame, uploads
 from svmcore.ui.widgets.file_input import Incoming
 from svmcore.ui.widgets.text import literal, show_table
@@ -39,6 +39,18 @@ if len(shown) < rows or columns > PREVIEW_COLUMNS:
     part = counted(len(shown), "row"), counted(min(columns, PREVIEW_COLUMNS), "column")
     st.caption(f"The first {part[0]} and {part[1]}.")
 
+left, right = st.columns([5, 2], gap="medium")
+with left:
+    st.subheader("Columns", anchor=False)
+    show_columns(experiment)
+if isinstance(dataset, Dataset):
+    with right:
+        st.subheader("Classes", anchor=False)
+        classes = pd.DataFrame({"Class": dataset.classes, "Rows": np.bincount(dataset.y)})
+        if len(classes) == 2:
+            classes["y"] = [-1, 1]
+        show_table(classes, alt="Rows in each class")
+
 st.subheader("What was skipped or converted", anchor=False)
 if notes := notes_on(experiment, dataset if isinstance(dataset, Dataset) else None):
     many = len(notes) > MAX_NOTES_SHOWN
@@ -47,18 +59,3 @@ if notes := notes_on(experiment, dataset if isinstance(dataset, Dataset) else No
         st.markdown("\n".join(f"- {literal(note)}" for note in notes))
 else:
     st.caption("Nothing. Every row and cell is used as it stands.")
-
-left, right = st.columns([5, 2], gap="medium")
-with left:
-    st.subheader("Columns", anchor=False)
-    roles = work.remember("columns", experiment.data_key, lambda: column_table(experiment))
-    show_table(roles, alt="Each column's type and use")
-    if experiment.roles:
-        st.caption("Change the label and the features in the sidebar.")
-if isinstance(dataset, Dataset):
-    with right:
-        st.subheader("Classes", anchor=False)
-        classes = pd.DataFrame({"Class": dataset.classes, "Rows": np.bincount(dataset.y)})
-        if len(classes) == 2:
-            classes["y"] = [-1, 1]
-        show_table(classes, alt="Rows in each class")

@@ -1,35 +1,46 @@
 """Predict: what the model says about new rows, and why."""
 
-from svmcore.ui.host.pushes import load_latest
-
-load_latest(__file__)  # before the other imports, which a push may have changed
+from functools import partial
 
 import streamlit as st
 
+from svmcore.experiment.sources import cells_of
+from svmcore.ui.predict import model_file
 from svmcore.ui.predict.explanation import show_explanation
-from svmcore.ui.predict.scoring import file_to_score, show_scored
+from svmcore.ui.predict.scoring import Rows, file_to_score, show_scored
 from svmcore.ui.predict.typed_row import typed_row
-from svmcore.ui.shell import fitted, frame
+from svmcore.ui.shell import frame
 from svmcore.ui.shell.long_work import Invitation
-from svmcore.ui.widgets.controls import show_tabs
+from svmcore.ui.widgets.controls import Panels, show_tabs
 from svmcore.ui.widgets.text import literal
 
-experiment = frame.open_page("Predict")
+source = frame.open_page("Predict").source
+heading = st.container(horizontal=True, vertical_alignment="center")
+with heading:
+    title = st.empty()
+    title.header("Predict", anchor=False)
 with st.container():
-    result = fitted.result()
-source = experiment.source
-
-with st.container(horizontal=True):
-    st.header(f"Predict “{literal(result.dataset.label)}”", anchor=False)
+    opened = model_file.opened_model()
+    # Before the fit, since a saved model can be opened even where the experiment has none.
+    with heading:
+        model_file.open_button()
+    answering = opened or model_file.fitted_model()
+    if opened:
+        model_file.describe_opened(opened.model)
+title.header(f"Predict “{literal(answering.model.label)}”", anchor=False)
+if not opened:
+    with heading:
+        model_file.download_button(answering.model)
 
 
 def typed() -> None:
-    show_explanation(result, typed_row(result), "typed")
+    show_explanation(answering, typed_row(answering), "typed")
 
 
 def uploaded() -> None:
     if file := file_to_score():
-        show_scored(result, file.table, file.title, "file", (file.digest, file.options))
+        read = partial(file.cells, answering.model.schema)
+        show_scored(answering, Rows(file.title, repr(file), read, file.shape), "file")
 
 
 def own() -> None:
@@ -38,14 +49,9 @@ def own() -> None:
         "label. With this many rows that can take a while.",
         "Score the rows",
     )
-    show_scored(result, source.table, source.title, "own", invitation=invitation)
+    rows = Rows(source.title, "own", partial(cells_of, source), source.table.frame.shape)
+    show_scored(answering, rows, "own", invitation)
 
 
-show_tabs(
-    "predict",
-    {
-        "row": ("Type a row", typed),
-        "file": ("Score a file", uploaded),
-        "own": ("Training rows", own),
-    },
-)
+panels: Panels = {"row": ("Type a row", typed), "file": ("Score a file", uploaded)}
+show_tabs("predict", panels if opened else panels | {"own": ("Training rows", own)})

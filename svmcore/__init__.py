@@ -1,8 +1,25 @@
 """Support vector machines with the dual solved exactly."""
 
-from svmcore.data.reading import read_table
-from svmcore.errors import DataError, NotSeparableError, PrecisionError
+from svmcore.data.table import ReadOptions, read_table
+from svmcore.errors import DataError, FormatError, NotSeparableError, PrecisionError
 from svmcore.estimator import SVC
+from svmcore.experiment.fit_table import fit_table
+from svmcore.experiment.sample_tables import example_table, generated_table
+from svmcore.experiment.table_model import TableModel, load_model
 from svmcore.theory.exercises.problems import exercises
 
-__all__ = ["SVC", "DataError", "NotSeparableError", "PrecisionError", "exercises", "read_table"]
+__all__ = [
+    "SVC",
+    "DataError",
+    "FormatError",
+    "NotSeparableError",
+    "PrecisionError",
+    "ReadOptions",
+    "TableModel",
+    "example_table",
+    "exercises",
+    "fit_table",
+    "generated_table",
+    "load_model",
+    "read_table",
+]

@@ -22,7 +22,7 @@ def csv(frame):
 
 
 def uploaded(frame, title="data.csv", **settings):
-    return Experiment().with_file(title, csv(frame)).with_settings(**settings)
+    return Experiment().with_file(title, csv(frame), frame.columns[-1]).with_settings(**settings)
 
 
 def fitted(experiment):

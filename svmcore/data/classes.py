@@ -6,14 +6,17 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from svmcore.data.table import is_numeric
-
 # Most of these sort after their opposites anyway; the rest would come out as −1 without help.
 _POSITIVE = re.compile(r"yes|y|true|t|1|\+1?|pos(itive)?|ja|oui|s[ií]|sim|pass(ed)?|present")
 _NEGATIVE = re.compile(r"(no|not|non)([\W_].*)?|n|false|f|0|[-−]1?|neg(ative)?|nein|none|other")
 _NUMBER_IN_TEXT = re.compile(r"((?:^[-+])?[0-9]+(?:\.[0-9]+)?)")
 # From here on float64 has no units digit, and Python writes an exponent.
 _LARGEST_WHOLE = 1e16
+
+
+def is_numeric(column: pd.Series) -> bool:
+    """Whether a column holds numbers. Any other column holds categories."""
+    return column.dtype.kind in "iuf"
 
 
 def class_text(series: pd.Series) -> pd.Series:
@@ -63,6 +66,11 @@ def _leaning(text: str, other: str) -> int:
 
 
 def folded(text: str) -> str:
-    """Text without the differences of letter case, width, spacing and a final full stop."""
-    plain = unicodedata.normalize("NFKC", text).casefold()
-    return "".join(plain.replace("_", " ").split()).removesuffix(".")
+    """Text without the differences of letter case, width, doubled spaces and a final full stop."""
+    plain = " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+    return plain if plain.endswith("..") else plain.removesuffix(".") or plain
+
+
+def squeezed(text: str) -> str:
+    """`folded`, and without any spacing: "New York", "new_york" and "NewYork" are alike."""
+    return folded(text).replace("_", "").replace(" ", "")

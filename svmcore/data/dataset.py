@@ -7,14 +7,13 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from svmcore.data import limits
-from svmcore.data.classes import class_order, class_text, folded, number_text
+from svmcore.data.classes import class_order, class_text, number_text, squeezed
+from svmcore.data.label import label_column
 from svmcore.data.preprocess import encoded_width
-from svmcore.data.roles import Roles, require_columns
+from svmcore.data.roles import Roles, no_features, require_columns
 from svmcore.data.table import Table, is_numeric
 from svmcore.errors import DataError
 from svmcore.wording import MOST_NAMED, counted, on_lines, quoted, quoted_list
-
-__all__ = ["LARGEST_VALUE", "Dataset", "class_text", "make_dataset"]
 
 # Squares of larger values, summed over a table, overflow float64.
 LARGEST_VALUE = 1e150
@@ -49,10 +48,7 @@ def make_dataset(table: Table, roles: Roles) -> Dataset:
         )
     codes, classes, notes = _classes(table, roles)
     if not roles.features:
-        raise DataError(
-            f"There are no features to predict {quoted(roles.label)} from. "
-            "Choose at least one other column as a feature."
-        )
+        raise no_features(table, roles.label)
 
     rows = np.flatnonzero(codes >= 0)
     features = table.frame[list(dict.fromkeys(roles.features))]
@@ -70,13 +66,18 @@ def make_dataset(table: Table, roles: Roles) -> Dataset:
 
 def _classes(table: Table, roles: Roles) -> tuple[NDArray[np.intp], tuple[str, ...], list[str]]:
     """Each row's class, or −1 where it is set aside; the classes; and what to say about them."""
-    column, label = table.frame[roles.label], quoted(roles.label)
+    column, label = label_column(table, roles.label), quoted(roles.label)
     codes, values = pd.factorize(column)
     sizes = np.bincount(codes[codes >= 0], minlength=len(values))
-    _check_label(column, values, sizes)
+    _check_label(column, label, values, sizes)
     texts = [number_text(v) if is_numeric(column) else str(v) for v in values.tolist()]
 
     notes = []
+    if is_numeric(table.frame[roles.label]) and not is_numeric(column):
+        notes.append(
+            f"The classes {quoted_list(sorted(texts))} are kept as written, though some are equal "
+            f"as numbers. To join those, set the type of {label} to Number."
+        )
     if (unlabelled := table.lines[codes < 0]).size:
         notes.append(
             f"Set aside {counted(len(unlabelled), 'row')} with no {label} ({on_lines(unlabelled)})."
@@ -100,8 +101,8 @@ def _classes(table: Table, roles: Roles) -> tuple[NDArray[np.intp], tuple[str, .
     return np.array(positions, dtype=np.intp)[codes], classes, notes
 
 
-def _check_label(column: pd.Series, values: pd.Index, sizes: NDArray[np.intp]) -> None:
-    label, count = quoted(column.name), len(values)
+def _check_label(column: pd.Series, label: str, values: pd.Index, sizes: NDArray[np.intp]) -> None:
+    count = len(values)
     if count == 0:
         raise DataError(f"The label {label} is empty. Choose the column that holds the classes.")
     if count == 1:
@@ -132,7 +133,7 @@ def _check_label(column: pd.Series, values: pd.Index, sizes: NDArray[np.intp]) -
 def _lookalikes(values: tuple[str, ...], column: str) -> list[str]:
     groups: dict[str, list[str]] = {}
     for value in values:
-        groups.setdefault(folded(value), []).append(value)
+        groups.setdefault(squeezed(value), []).append(value)
     alike = [value for group in groups.values() if len(group) > 1 for value in group]
     if not alike:
         return []

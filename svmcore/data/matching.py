@@ -1,92 +1,93 @@
-"""A new file's columns, lined up with those that a model was trained on."""
+"""Finding a model's columns in a later file."""
 
-from dataclasses import dataclass
-from decimal import Decimal, InvalidOperation
+import io
+from dataclasses import dataclass, replace
 
-import numpy as np
-import pandas as pd
-import pyarrow as pa
-from numpy.typing import NDArray
-
-from svmcore.data import limits
-from svmcore.data.classes import class_text, folded, natural_order
-from svmcore.data.columns import Convention, read_column
-from svmcore.data.dataset import LARGEST_VALUE, Dataset
-from svmcore.data.preprocess import encoded_width
-from svmcore.data.table import Table, is_numeric
+from svmcore.data.cells import Cells, ReadOptions
+from svmcore.data.classes import is_numeric, squeezed
+from svmcore.data.limits import MAX_BYTES
+from svmcore.data.schema import Category, Number, Schema
+from svmcore.data.schema.column_types import Written
+from svmcore.data.table import TableSource, cells_from
 from svmcore.errors import DataError
-from svmcore.wording import MOST_NAMED, counted, on_lines, quoted, quoted_list
-
-# The notes on single columns that are shown before the rest are counted.
-_MOST_NOTES = 3 * MOST_NAMED
+from svmcore.wording import counted, quoted, quoted_list
 
 
-@dataclass(frozen=True, eq=False)
-class Matched:
-    """One row for each row of the new table."""
-
-    features: pd.DataFrame  # the training features, in their order and of their types
-    labels: pd.Series | None  # display strings, with NaN in the gaps; None without a label column
-    notes: tuple[str, ...]
+@dataclass(frozen=True)
+class Matching:
+    sources: dict[str, str]  # for each feature and the label, the later file's column
+    by_position: str | None = None  # if so, what the file's columns were taken to be
 
 
-def match_columns(table: Table, dataset: Dataset, training: Table) -> Matched:
-    """Find a dataset's features in a new table, or raise DataError naming those it lacks."""
-    wanted = list(dataset.features.columns)
-    sources, notes = _sources(table, dataset, training)
-    if missing := [name for name in wanted if name not in sources]:
-        if not (_is_libsvm(table) and _is_libsvm(training)):
-            raise DataError(
-                f"The file lacks {counted(len(missing), 'column')} that the model needs: "
-                f"{quoted_list(missing)}. It has {quoted_list(list(table.frame.columns))}. "
-                "Add or rename the columns."
-            )
-        notes.append(f"The file never mentions {quoted_list(missing)}, which means zeros.")
-    used = set(sources.values())
-    if extra := [name for name in table.frame if name not in used]:
-        notes.append(f"The model does not use {quoted_list(extra)}.")
-    known = {
-        name: tuple(column.dropna().unique())
-        for name, column in dataset.features.items()
-        if not is_numeric(column)
-    }
-    width = len(wanted) + sum(encoded_width(len(values)) - 1 for values in known.values())
-    limits.check_size(len(table.frame), cells=len(table.frame) * width)
-
-    columns: dict[str, pd.Series | NDArray[np.float64]] = {}
-    details: list[str] = []
-    for name in wanted:
-        if name not in sources:
-            columns[name] = np.zeros(len(table.frame))
-        elif name in known:
-            columns[name] = _categories(table, sources[name], known[name], details)
-            _note_unseen(table, name, columns[name], known[name], details)
-        else:
-            columns[name] = _numbers(table, sources[name], details)
-        if (gaps := table.lines[np.asarray(pd.isna(columns[name]))]).size:
-            details.append(
-                f"{quoted(name)} has {counted(len(gaps), 'gap')}, filled as in training "
-                f"({on_lines(gaps)})."
-            )
-    if len(details) > _MOST_NOTES + 1:
-        details[_MOST_NOTES:] = [f"There are {len(details) - _MOST_NOTES:,} more such notes."]
-    labels = _labels(table, sources.get(dataset.label), dataset, details)
-    return Matched(pd.DataFrame(columns), labels, (*notes, *details))
+def later_cells(source: TableSource, schema: Schema, options: ReadOptions) -> Cells:
+    """Every data row of a later file. The schema knows better than a guess if it has a header."""
+    if isinstance(source, io.BufferedIOBase) and not source.seekable():
+        source = io.BytesIO(source.read(MAX_BYTES + 1))  # it may have to be read twice
+    cells = cells_from(source, options, every_row=True)
+    names = set(map(_name_key, schema.types))
+    top = next(iter(cells.first_rows.values()), ())
+    lone_name = len(names) == 2 and len(top) == 1 and _name_key(top[0]) in names
+    if lone_name and cells.options.separator == " " and not options.separator:
+        # Under the name of the only feature, the spaces in "5 kg" or "New York" separate nothing.
+        options = replace(options, separator="\t")
+        cells = cells_from(source, options, every_row=True)
+    guessed = options.header is None and options.header_line is None
+    if not guessed or cells.format not in ("text", "workbook"):
+        return cells
+    if cells.has_header and not names.isdisjoint(map(_name_key, cells.frame.columns)):
+        return cells
+    for line, row in cells.first_rows.items() if schema.has_header else ():
+        if len(names.intersection(map(_name_key, row))) >= len(names) - 1:  # but for the label
+            return cells_from(source, replace(options, header_line=line), every_row=True)
+    if cells.has_header and _names_are_values(cells, schema):
+        return cells_from(source, replace(options, header=False), every_row=True)
+    return cells
 
 
-def _sources(table: Table, dataset: Dataset, training: Table) -> tuple[dict[str, str], list[str]]:
-    """For each feature and the label, the new table's column that holds it."""
-    wanted = [*dataset.features.columns, dataset.label]
-    present = list(table.frame.columns)
-    if table.options.header is False:
-        return _by_position(table, dataset, training)
-    sources = {name: name for name in wanted if name in table.frame.columns}
+def match_columns(cells: Cells, schema: Schema, label: str) -> Matching:
+    """Raises DataError, naming the features that the file lacks."""
+    sparse = cells.format == "libsvm"
+    # A format's own names, such as "feature 1", say nothing about another kind of file.
+    nameless = not cells.has_header or (cells.format in ("libsvm", "matlab") and not schema.sparse)
+    sources = _by_name(cells, schema) if cells.has_header else {}
+    missing = [name for name in schema.types if name not in sources and name != label]
+    if not missing or (sparse and schema.sparse):
+        return Matching(sources)
+    if nameless:
+        return _by_position(cells, schema, label)
+    advice = "Add or rename the columns."
+    if not schema.has_header or schema.sparse:
+        advice = (
+            "The training file had no header, so nothing shows that these columns are the same. "
+            "If they are, and in the same order, remove the header."
+        )
+    raise DataError(
+        f"The file lacks {counted(len(missing), 'column')} that the model needs: "
+        f"{quoted_list(missing)}. It has {quoted_list(list(cells.frame.columns))}. {advice}"
+    )
+
+
+def _name_key(name: str) -> str:
+    return squeezed(name).replace("-", "").replace(".", "")
+
+
+def _names_are_values(cells: Cells, schema: Schema) -> bool:
+    """Whether most of the supposed header consists of the model's own categories."""
+    types = [type for type in schema.types.values() if isinstance(type, Category)]
+    known = {_name_key(value) for type in types for value in type.values}
+    names = [name.rsplit(" (", 1)[0] for name in cells.frame.columns]  # repeats were numbered
+    return 2 * sum(_name_key(name) in known for name in names) > len(names)
+
+
+def _by_name(cells: Cells, schema: Schema) -> dict[str, str]:
+    present, trained = set(cells.frame.columns), set(schema.columns)
+    sources = {name: name for name in schema.types if name in present}
     spellings: dict[str, list[str]] = {}
-    for name in present:
+    for name in cells.frame.columns:
         # A column that training knew under this very name is not another one misspelt.
-        if name not in training.frame.columns:
+        if name not in trained:
             spellings.setdefault(_name_key(name), []).append(name)
-    for name in wanted:
+    for name in schema.types:
         if name not in sources and (candidates := spellings.pop(_name_key(name), None)):
             if len(candidates) > 1:
                 raise DataError(
@@ -94,134 +95,51 @@ def _sources(table: Table, dataset: Dataset, training: Table) -> tuple[dict[str,
                     "Rename or remove all but one."
                 )
             sources[name] = candidates[0]
-    # Names that a reader made up say nothing about another kind of file.
-    made_up = training.options.header is False or _is_libsvm(table) != _is_libsvm(training)
-    if made_up and not sources.keys() - {dataset.label}:
-        return _by_position(table, dataset, training)
-    return sources, []
+    return sources
 
 
-def _is_libsvm(table: Table) -> bool:
-    return table.format == "libsvm"
-
-
-def _name_key(name: str) -> str:
-    return folded(name).replace("-", "").replace(".", "")
-
-
-def _by_position(
-    table: Table, dataset: Dataset, training: Table
-) -> tuple[dict[str, str], list[str]]:
+def _by_position(cells: Cells, schema: Schema, label: str) -> Matching:
     """Without names, the number of columns says which of the training file's they are."""
-    everything = list(training.frame.columns)
-    features = set(dataset.features.columns)
-    present = list(table.frame.columns)
-    arrangements = [
-        (everything, "those of the training file"),
-        ([n for n in everything if n != dataset.label], "the training file's, without the label"),
-        ([n for n in everything if n in features], "the features"),
-        ([n for n in everything if n in features or n == dataset.label], "the features and label"),
-    ]
-
-    def agreement(names: list[str]) -> int:
-        """How many columns hold the kind of thing that they held in training."""
-        return sum(
-            class_text(table.frame[own]).isin(dataset.classes).any()
-            if name == dataset.label
-            else is_numeric(table.frame[own]) == is_numeric(training.frame[name])
-            for name, own in zip(names, present, strict=True)
-        )
-
-    if possible := [pair for pair in arrangements if len(pair[0]) == len(present)]:
-        names, description = possible[0]
-        if any(other != names for other, _ in possible):
-            names, description = max(possible, key=lambda pair: agreement(pair[0]))
-        pairs = zip(names, present, strict=True)
-        sources = {name: own for name, own in pairs if name in features or name == dataset.label}
-        return sources, [f"Columns were matched by position, as {description}."]
-    raise DataError(
-        f"The columns cannot be matched by name, and there are {len(present):,} of them where "
-        f"training had {len(everything):,}. Add a header that names the features: "
-        f"{quoted_list(list(dataset.features.columns))}."
-    )
-
-
-def _numbers(table: Table, name: str, notes: list[str]) -> NDArray[np.float64]:
-    """A column as numbers, with a gap for each cell that is none or is too large."""
-    column = table.frame[name]
-    written = table.verbatim.get(name, column)
-    if not is_numeric(column):
-        cells = pa.array(column.fillna("").tolist(), pa.string())
-        convention = Convention(table.options.decimal or ".", chosen=False, doubtful=False)
-        column = pd.Series(read_column(cells, table.lines, name, convention, force=True).numbers)
-    values = column.to_numpy(dtype=np.float64)
-    unusable = ~(np.abs(values) <= LARGEST_VALUE) & ~pd.isna(written.array)
-    if not unusable.any():
-        return values
-    notes.append(
-        f"{quoted(name)} has {counted(int(unusable.sum()), 'cell')} with no usable number, "
-        f"such as {quoted(written[unusable].iloc[0])} ({on_lines(table.lines[unusable])})."
-    )
-    return np.where(unusable, np.nan, values)
-
-
-def _categories(table: Table, name: str, known: tuple[str, ...], notes: list[str]) -> pd.Series:
-    """A column as text, with each value spelt as in training where it can only be that one."""
-    text = class_text(table.frame[name])
-    if (written := table.verbatim.get(name)) is not None:
-        text = text.where(text.isin(known) & ~written.isin(known), written)
-    exact = set(known)
-    strangers = [value for value in text.dropna().unique() if value not in exact]
-    if not strangers:
-        return text
-    spellings: dict[object, list[str]] = {}
-    for value in known:
-        spellings.setdefault(_value_key(value), []).append(value)
-    respelt = {
-        value: spellings[key][0]
-        for value in strangers
-        if len(spellings.get(key := _value_key(value), ())) == 1
+    everything, present = schema.columns, cells.frame.columns.tolist()
+    used = tuple(name for name in everything if name in schema.types)
+    features = tuple(name for name in used if name != label)
+    arrangements = {
+        used: "the features and the label",
+        features: "the features",
+        tuple(name for name in everything if name != label): "the training file's but the label",
+        everything: "those of the training file",
     }
-    if not respelt:
-        return text
-    old, new = next(iter(respelt.items()))
-    changed = text.isin(list(respelt)).to_numpy()
-    notes.append(
-        f"In {quoted(name)}, {counted(int(changed.sum()), 'cell')} took the spelling used in "
-        f"training, such as {quoted(new)} for {quoted(old)} ({on_lines(table.lines[changed])})."
+    if cells.label is not None:  # the format puts it at one end, wherever training had it
+        place = present.index(cells.label)
+        arrangements = {(*features[:place], label, *features[place:]): "the features and the label"}
+    matchings = [
+        Matching({n: own for n, own in zip(names, present, strict=True) if n in schema.types}, how)
+        for names, how in arrangements.items()
+        if len(names) == len(present)
+    ]
+    if len(matchings) > 1:
+        matchings = [matching for matching in matchings if _suits(matching, cells, schema)]
+    if len(matchings) == 1:
+        return matchings[0]
+    raise DataError(
+        f"The file has no header, and it is not clear which its {counted(len(present), 'column')} "
+        f"are, since training had {len(everything):,}. Add a header that names the features: "
+        f"{quoted_list(features)}."
     )
-    return text.mask(changed, text.map(respelt)).astype("str")
 
 
-def _value_key(value: str) -> object:
-    """Equal for 7, 7.0 and 007, and for "New York" and "new york"."""
-    try:
-        number = Decimal(value.replace(",", ".").replace("−", "-"))
-    except InvalidOperation:
-        return folded(value)
-    return number if number.is_finite() else folded(value)
-
-
-def _note_unseen(
-    table: Table, name: str, text: pd.Series, known: tuple[str, ...], notes: list[str]
-) -> None:
-    unseen = (text.notna() & ~text.isin(known)).to_numpy()
-    if unseen.any():
-        # Two categories share one column, whose zero is the first of them.
-        stand_in = quoted(natural_order(known)[0]) if len(known) == 2 else "none of the known ones"
-        notes.append(
-            f"{quoted(name)} has values that training did not, counted as {stand_in}: "
-            f"{quoted_list(text[unseen].unique().tolist())} ({on_lines(table.lines[unseen])})."
-        )
-
-
-def _labels(table: Table, name: str | None, dataset: Dataset, notes: list[str]) -> pd.Series | None:
-    if name is None or table.frame[name].isna().all():
-        return None
-    labels = _categories(table, name, dataset.classes, notes)
-    if (unknown := (labels.notna() & ~labels.isin(dataset.classes)).to_numpy()).any():
-        notes.append(
-            f"The model cannot predict {quoted_list(labels[unknown].unique().tolist())}, which it "
-            f"was not trained on ({on_lines(table.lines[unknown])})."
-        )
-    return labels
+def _suits(matching: Matching, cells: Cells, schema: Schema) -> bool:
+    """Whether most of each column holds what it held in training."""
+    for name, own in matching.sources.items():
+        type = schema.types[name]
+        if isinstance(type, Number) and is_numeric(cells.frame[own]):
+            continue
+        written = Written.of(cells, own)
+        if isinstance(type, Number):
+            strange = type.read(written).unreadable
+        else:
+            values = type.read(written)
+            strange = values.notna() & ~values.isin(type.values)
+        if strange.mean() > 0.5:
+            return False
+    return True

@@ -1,13 +1,15 @@
 """Numbers as people write them: 1.5, 1,5, 1 234,50 €, (12), 7 kg."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from svmcore.data.grid import as_mask, matches
+from svmcore.data.cells import as_mask, matches
 
 DECIMALS = {".": "Point (1.5)", ",": "Comma (1,5)"}
 
@@ -35,21 +37,20 @@ def _decorated(digits: str) -> str:
 _WRITTEN_WITH = {".": _decorated(_digits(".", ",")), ",": _decorated(_digits(",", "."))}
 # A number in either convention.
 NUMBER = "|".join(_WRITTEN_WITH.values())
-# 1,234 and 1.234 are numbers in both conventions, a thousand times apart.
 _AMBIGUOUS = r"\D*\d{1,3}[.,]\d{3}(?:[^\d.,eE].*)?"
 _AROUND_DIGITS = rf"^[^\d.,]+|(?:{_UNIT})?[-)]?$"
 _SIGNS = "-−–+()'%$€£ "
 _NOT_UNIT = "0123456789-−–+()'’., "
-_ALL_BUT_UNIT = r"^[eE](?:$|[-+−\d])|\d[eE]|[-−–+()'’.,\d ]"
+_ALL_BUT_UNIT = r"^(?i:inf|infinity)$|^[eE](?:$|[-+−\d])|\d[eE]|[-−–+()'’.,\d ]"
 
 
 @dataclass(frozen=True, eq=False)
 class Numbers:
-    """What a column's cells come to."""
+    """What some cells come to, each taken by itself."""
 
     values: NDArray[np.float64]  # NaN where there is no number
     rewritten: NDArray[np.bool_]  # more than the decimal mark had to be interpreted
-    ambiguous: NDArray[np.bool_]  # either decimal mark would do, and the column does not say
+    units: pd.Categorical  # "" for a cell that has none
 
 
 def plain_numbers(cells: pa.Array, decimal: str) -> NDArray[np.float64] | None:
@@ -73,46 +74,59 @@ def contains(cells: pa.Array, mark: str) -> bool:
 
 def evident_decimal(cells: pa.Array) -> str | None:
     """The decimal mark of most of the cells that can be read in one way only, if there are any."""
-    if not contains(cells, ","):
-        return (
-            "."
-            if matches(cells, r"[-+]?(?:(?:0|\d{4,})?\.\d+|\d+\.(?:\d\d?|\d{4,}))").any()
-            else None
-        )
+    if not contains(cells, ",") and not contains(cells, "."):
+        return None
+    point, comma = _readable(_normalised(cells))
+    points, commas = (point & ~comma).sum(), (comma & ~point).sum()
+    if points == commas == 0:
+        return None
+    return "," if commas > points else "."
+
+
+def is_ambiguous(cells: pa.Array) -> NDArray[np.bool_]:
+    """Which cells are like 1,234 and 1.234: numbers with either mark, a thousand times apart."""
     cells = _normalised(cells)
-    return _majority(*(matches(cells, pattern) for pattern in _WRITTEN_WITH.values()))
+    found = matches(cells, _AMBIGUOUS)
+    if found.any():
+        found[found] = np.logical_and(*_readable(cells.filter(found)))
+    return found
 
 
-def written_numbers(cells: pa.Array, decimal: str, insist: bool) -> Numbers:
+def is_currency(unit: str) -> bool:
+    return re.fullmatch(_CURRENCY, unit) is not None
+
+
+def written_numbers(cells: pa.Array, decimal: str, strict: bool) -> Numbers:
     """Read every cell that is a number in some usual spelling.
 
-    Unless the caller insists on `decimal`, it decides only what the column itself leaves open.
+    `decimal` settles the ambiguous cells. Unless `strict`, a cell that can only be read with the
+    other mark is read with that.
     """
     written, cells = cells, _normalised(cells)
     values = np.full(len(cells), np.nan)
     bare = matches(cells, rf"[-+]?(?:\d+[{decimal}]?\d*|[{decimal}]\d+)(?:[eE][-+]?\d+)?")
-    point, comma = (matches(cells, pattern) for pattern in _WRITTEN_WITH.values())
-    evident = decimal if insist else _majority(point, comma)
-    mark = evident or decimal
-    if insist:
-        point, comma = point & (mark == "."), comma & (mark == ",")
-    if mark != decimal:
-        bare &= ~(point & comma) | matches(cells, "[^.,]*")
     values[bare] = plain_numbers(cells.filter(bare), decimal)
 
-    by_comma = comma & (~point | (mark == ","))
-    rewritten = (point | comma) & ~bare
-    if rewritten.any():
-        rewritten[rewritten] = _usual_units(cells.filter(rewritten), int(bare.sum()))
-    for chosen, own_mark in ((rewritten & ~by_comma, "."), (rewritten & by_comma, ",")):
+    rewritten = np.zeros(len(cells), dtype=bool)
+    for mark in [decimal] if strict else [decimal, other_mark(decimal)]:
+        chosen = ~bare & ~rewritten
+        chosen[chosen] = matches(cells.filter(chosen), _WRITTEN_WITH[mark])
         if chosen.any():
-            values[chosen] = _values(cells.filter(chosen), own_mark)
-    ambiguous = (bare | rewritten) & (evident is None)
-    if ambiguous.any():
-        ambiguous &= matches(cells, _AMBIGUOUS)
+            values[chosen] = _values(cells.filter(chosen), mark)
+            rewritten |= chosen
+    units = _units(pc.if_else(rewritten, cells, pa.scalar("", cells.type)))
     if cells is not written:
         rewritten |= as_mask(pc.not_equal(cells, written))
-    return Numbers(values, rewritten & ~np.isnan(values), ambiguous)
+    return Numbers(values, rewritten & ~np.isnan(values), units)
+
+
+def other_mark(decimal: str) -> str:
+    return "," if decimal == "." else "."
+
+
+def _readable(cells: pa.Array) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+    """Which cells are numbers with a decimal point, and which with a decimal comma."""
+    return matches(cells, _WRITTEN_WITH["."]), matches(cells, _WRITTEN_WITH[","])
 
 
 def _normalised(cells: pa.Array) -> pa.Array:
@@ -123,20 +137,13 @@ def _normalised(cells: pa.Array) -> pa.Array:
     return pc.utf8_normalize(pc.replace_substring_regex(cells, "([⁰¹²³⁴-⁹])", r"^\1"), "NFKC")
 
 
-def _majority(point: NDArray[np.bool_], comma: NDArray[np.bool_]) -> str | None:
-    points, commas = (point & ~comma).sum(), (comma & ~point).sum()
-    if points == commas == 0:
-        return None
-    return "," if commas > points else "."
-
-
 def _values(cells: pa.Array, decimal: str) -> NDArray[np.float64]:
     """The values of cells that all match the pattern for this decimal mark."""
     negative = matches(cells, rf"\D*(?:{_MINUS}|\().*|.*-")
     digits = pc.utf8_trim(cells, _SIGNS)
     if not matches(digits, r"[\d.,]*").all():
         digits = pc.replace_substring_regex(cells, _AROUND_DIGITS, "")
-    for mark in (" ", "'", "’", "," if decimal == "." else "."):
+    for mark in (" ", "'", "’", other_mark(decimal)):
         digits = pc.replace_substring(digits, mark, "")
     digits = pc.replace_substring(pc.replace_substring(digits, ",", "."), "−", "-")
     # Only "inf" has no digits, and a pattern that lets through more than Arrow reads is no number.
@@ -146,17 +153,9 @@ def _values(cells: pa.Array, decimal: str) -> NDArray[np.float64]:
     return np.where(negative, -values, values)
 
 
-def _usual_units(cells: pa.Array, bare_count: int) -> NDArray[np.bool_]:
-    """Which numbers have no unit or the column's own, unlike "5 lb" among kilograms."""
+def _units(cells: pa.Array) -> pd.Categorical:
+    """What remains of each number without its digits, marks and signs."""
     # Trimming leaves few distinct texts, so the slower pattern has little to do.
-    units = pc.utf8_trim(cells, _NOT_UNIT).dictionary_encode()
-    names = pc.replace_substring_regex(units.dictionary, _ALL_BUT_UNIT, "").dictionary_encode()
-    codes = names.indices.to_numpy()[units.indices.to_numpy()]
-    sizes = np.bincount(codes)
-    none = matches(names.dictionary, "(?i:inf|infinity)?")
-    usual = np.argmax(np.where(none, 0, sizes))
-    # A currency sign on a few amounts leaves no doubt; "%" or "million" on a few does.
-    common = sizes[usual] >= bare_count + sizes[none].sum()
-    return none[codes] | (
-        (codes == usual) & (common or matches(names.dictionary, _CURRENCY)[usual])
-    )
+    rests = pc.utf8_trim(cells, _NOT_UNIT).dictionary_encode()
+    units = pc.replace_substring_regex(rests.dictionary, _ALL_BUT_UNIT, "")
+    return pd.Categorical(units.to_pylist())[rests.indices.to_numpy()]

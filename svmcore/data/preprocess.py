@@ -1,13 +1,15 @@
-"""From the user's columns to the matrix that the solver sees."""
+"""From the user's columns to the matrix that the solver sees, by scikit-learn's transformers."""
 
-from collections.abc import Iterator
+from collections.abc import Mapping
 from typing import Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, TransformerMixin
-from sklearn.exceptions import NotFittedError
+from sklearn.impute import SimpleImputer
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
+from sklearn.utils.validation import check_is_fitted
 
 from svmcore.data.classes import class_text, natural_order
 from svmcore.errors import DataError
@@ -22,12 +24,51 @@ def encoded_width(categories: int) -> int:
     return 1 if categories <= 2 else categories
 
 
+class _NumberBlock:
+    """Some number columns: gaps take the median, and then they may be standardised."""
+
+    def __init__(self, positions: NDArray[np.intp], X: pd.DataFrame, standardise: bool) -> None:
+        self.positions = positions
+        values = self._values(X)
+        # NumPy's median is several times faster than the imputer's own, which sorts.
+        self.imputer = SimpleImputer(strategy=_median, keep_empty_features=True).fit(values)
+        self.scaler = StandardScaler().fit(self._filled(values)) if standardise else None
+
+    def transform(self, X: pd.DataFrame) -> NDArray[np.float64]:
+        values = self._filled(self._values(X))
+        return values if self.scaler is None else self.scaler.transform(values)
+
+    def _values(self, X: pd.DataFrame) -> NDArray[np.float64]:
+        part = X if len(self.positions) == X.shape[1] else X.iloc[:, self.positions]
+        return part.to_numpy(dtype=np.float64)
+
+    def _filled(self, values: NDArray[np.float64]) -> NDArray[np.float64]:
+        return self.imputer.transform(values) if np.isnan(values).any() else values
+
+
+class _CategoryColumn:
+    """One text column: gaps take the most common category, and then it is one-hot encoded."""
+
+    def __init__(self, categories: tuple[str, ...], fill: str) -> None:
+        self.categories, self.fill = pd.Index(categories, dtype="str"), fill
+        # The encoder is given positions, since it compares strings one by one in Python.
+        positions = np.arange(len(categories))[:, None]
+        self.encoder = OneHotEncoder(handle_unknown="ignore", sparse_output=False).fit(positions)
+
+    def transform(self, column: pd.Series) -> NDArray[np.float64]:
+        positions = self.categories.get_indexer(class_text(column).fillna(self.fill))
+        encoded = self.encoder.transform(positions[:, None])
+        if len(self.categories) > 2:
+            return encoded  # an unseen category is all zeros, which is as far from each
+        # In a shared column 0 is the first category, so an unseen one goes halfway.
+        return np.where(positions[:, None] < 0, 1 / len(self.categories), encoded[:, -1:])
+
+
 class Preprocessor(TransformerMixin, BaseEstimator):
     """Fill gaps, one-hot encode categories and, if asked, standardise numbers.
 
-    It does the work of scikit-learn's SimpleImputer, OneHotEncoder and StandardScaler without their
-    fixed costs, since it is refitted for every move of a dragged point. Output columns keep the
-    order of the input, and a category that was not seen in `fit` becomes zeros.
+    Output columns keep the order of the input. A category that was not seen in `fit` is neutral:
+    it is equally far from each that was.
 
     Attributes:
         sources_: the input column behind each output column.
@@ -41,104 +82,95 @@ class Preprocessor(TransformerMixin, BaseEstimator):
 
     def fit(self, X: pd.DataFrame, y: object = None) -> Self:
         """Learn the fill values, categories and scales from these rows alone."""
-        names = X.columns.tolist()
-        numeric = np.array([dtype.kind in "iuf" for dtype in X.dtypes.tolist()], dtype=bool)
-        self.feature_names_in_ = np.array(names, dtype=object)
-        self.n_features_in_ = len(names)
-        self.categories_: dict[str, tuple[str, ...]] = {}
-        self.fill_: dict[str, float | str] = dict.fromkeys(names, 0.0)
+        if len(X) == 0:
+            raise DataError("There are no rows to learn from.")
+        text = {}
+        for name, dtype in zip(X.columns.tolist(), X.dtypes.tolist(), strict=True):
+            if dtype.kind not in "iuf":
+                sizes = class_text(X[name]).value_counts().to_dict() or {"": 0}
+                categories = natural_order(sizes)
+                text[name] = _CategoryColumn(categories, max(categories, key=sizes.__getitem__))
+        return self._fit_numbers(X, text)
 
-        widths = np.ones(len(names), dtype=np.intp)
-        for position in np.flatnonzero(~numeric):
-            name = names[position]
-            sizes = class_text(X[name]).value_counts().to_dict()
-            categories = self.categories_[name] = natural_order(sizes) or ("",)
-            self.fill_[name] = max(categories, key=lambda category: sizes.get(category, 0))
-            widths[position] = encoded_width(len(categories))
-        self.sources_ = tuple(np.repeat(self.feature_names_in_, widths))
-        self._numeric = np.flatnonzero(numeric)
-        self._starts = np.cumsum(widths) - widths
-
-        self.offset_, self.scale_ = np.zeros(len(self.sources_)), np.ones(len(self.sources_))
-        for positions, block in self._number_blocks(X):
-            medians = _medians(block)
-            self.fill_.update(zip(self.feature_names_in_[positions], medians.tolist(), strict=True))
-            if self.standardise:
-                outputs = self._starts[positions]
-                self.offset_[outputs], self.scale_[outputs] = _moments(_filled(block, medians))
-        return self
+    @classmethod
+    def restored(
+        cls,
+        fill: Mapping[str, float | str],
+        categories: Mapping[str, tuple[str, ...]],
+        scales: Mapping[str, tuple[float, float]],
+    ) -> Self:
+        """As it was after `fit`. `scales` holds each number column's offset and scale."""
+        text = {name: _CategoryColumn(categories[name], str(fill[name])) for name in categories}
+        # The median of one row is that row, so the imputers learn the fill values again.
+        restored = cls(standardise=True)._fit_numbers(pd.DataFrame([fill]), text)
+        for block in restored._numbers:
+            assert block.scaler is not None
+            own = [scales[name] for name in restored.feature_names_in_[block.positions]]
+            block.scaler.mean_, block.scaler.scale_ = np.array(own).T
+        return restored._gather()
 
     def transform(self, X: pd.DataFrame) -> NDArray[np.float64]:
         """(rows, outputs), C-contiguous. Columns are found by name."""
-        names = self._fitted_names()
+        check_is_fitted(self)
+        names = self.feature_names_in_.tolist()
         if X.columns.tolist() != names:
             if missing := [name for name in names if name not in X.columns]:
                 raise DataError(f"The rows lack {quoted_list(missing)}, which the model needs.")
             X = X[names]
-        result = np.zeros((len(X), len(self.sources_)))
-        for positions, block in self._number_blocks(X):
-            outputs = self._starts[positions]
-            medians = np.array([self.fill_[names[position]] for position in positions])
-            scaled = (_filled(block, medians) - self.offset_[outputs]) / self.scale_[outputs]
-            result[:, outputs] = scaled
+        result = np.empty((len(X), len(self.sources_)))
+        for block in self._numbers:
+            result[:, self._starts[block.positions]] = block.transform(X)
         for name, start in zip(names, self._starts, strict=True):
-            if name in self.categories_:
-                text = class_text(X[name]).fillna(self.fill_[name])
-                codes = pd.Index(self._marked(name), dtype="str").get_indexer(text)
-                rows = np.flatnonzero(codes >= 0)
-                result[rows, start + codes[rows]] = 1.0
+            if name in self._text:
+                encoded = self._text[name].transform(X[name])
+                result[:, start : start + encoded.shape[1]] = encoded
         return result
 
     def get_feature_names_out(self, input_features: object = None) -> NDArray[np.object_]:
         """A number column keeps its name; a category's column is "name = category"."""
+        check_is_fitted(self)
         result = []
-        for name in self._fitted_names():
-            if name in self.categories_:
-                result += [f"{name} = {category}" for category in self._marked(name)]
+        for name in self.feature_names_in_:
+            if categories := self.categories_.get(name):
+                marked = categories[-encoded_width(len(categories)) :]
+                result += [f"{name} = {category}" for category in marked]
             else:
                 result.append(name)
         return np.array(result, dtype=object)
 
-    def _fitted_names(self) -> list[str]:
-        if not hasattr(self, "sources_"):
-            raise NotFittedError("This Preprocessor is not fitted yet. Call fit first.")
-        return list(self.feature_names_in_)
+    def _fit_numbers(self, X: pd.DataFrame, text: dict[str, _CategoryColumn]) -> Self:
+        names = X.columns.tolist()
+        self.feature_names_in_, self.n_features_in_ = np.array(names, dtype=object), len(names)
+        numbers = np.flatnonzero([name not in text for name in names])
+        step = max(1, _BLOCK_CELLS // len(X))
+        self._text = text
+        self._numbers = [
+            _NumberBlock(numbers[start : start + step], X, self.standardise)
+            for start in range(0, len(numbers), step)
+        ]
+        return self._gather()
 
-    def _marked(self, name: str) -> tuple[str, ...]:
-        """The categories that have an output column."""
-        categories = self.categories_[name]
-        return categories[-encoded_width(len(categories)) :]
-
-    def _number_blocks(
-        self, X: pd.DataFrame
-    ) -> Iterator[tuple[NDArray[np.intp], NDArray[np.float64]]]:
-        """The number columns, a few at a time, with their positions. Blocks may be views of X."""
-        step = max(1, _BLOCK_CELLS // max(1, len(X)))
-        for start in range(0, len(self._numeric), step):
-            positions = self._numeric[start : start + step]
-            part = X if len(positions) == X.shape[1] else X.iloc[:, positions]
-            yield positions, part.to_numpy(dtype=np.float64)
-
-
-def _medians(block: NDArray[np.float64]) -> NDArray[np.float64]:
-    """Each column's median without its gaps, and 0 for a column that is all gaps."""
-    if len(block) == 0:
-        raise DataError("There are no rows to learn from.")
-    ordered = np.sort(block, axis=0)  # gaps go last
-    counts = len(block) - np.isnan(ordered).sum(axis=0)
-    columns = np.arange(block.shape[1])
-    middle = (ordered[(counts - 1) // 2, columns] + ordered[counts // 2, columns]) / 2
-    return np.where(counts > 0, middle, 0.0)
-
-
-def _filled(block: NDArray[np.float64], values: NDArray[np.float64]) -> NDArray[np.float64]:
-    gaps = np.isnan(block)
-    return np.where(gaps, values, block) if gaps.any() else block
+    def _gather(self) -> Self:
+        """Set the public attributes from what the transformers have learned."""
+        names = self.feature_names_in_
+        self.categories_ = {name: tuple(text.categories) for name, text in self._text.items()}
+        widths = np.array([encoded_width(len(self.categories_.get(name, ()))) for name in names])
+        self.sources_, self._starts = tuple(np.repeat(names, widths)), np.cumsum(widths) - widths
+        self.fill_: dict[str, float | str] = dict.fromkeys(names, 0.0)
+        self.fill_.update({name: text.fill for name, text in self._text.items()})
+        self.offset_, self.scale_ = np.zeros(widths.sum()), np.ones(widths.sum())
+        for block in self._numbers:
+            medians = block.imputer.statistics_.tolist()
+            self.fill_.update(zip(names[block.positions], medians, strict=True))
+            if block.scaler is not None:
+                outputs = self._starts[block.positions]
+                self.offset_[outputs], self.scale_[outputs] = (
+                    block.scaler.mean_,
+                    block.scaler.scale_,
+                )
+        return self
 
 
-def _moments(block: NDArray[np.float64]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-    """Mean and population standard deviation, with 1 for a column that is constant."""
-    mean, deviation = block.mean(axis=0), block.std(axis=0)
-    # The mean's own rounding error leaves a constant column this much spread.
-    rounding = len(block) * np.finfo(np.float64).eps * np.abs(mean)
-    return mean, np.where(deviation > rounding, deviation, 1.0)
+def _median(values: NDArray[np.float64]) -> float:
+    """0 for a column that is all gaps, as one may be within a fold."""
+    return float(np.median(values)) if len(values) else 0.0

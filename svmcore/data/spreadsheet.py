@@ -9,7 +9,7 @@ import pyarrow as pa
 from pandas.api.types import is_numeric_dtype
 from pyarrow import csv
 
-from svmcore.data.table import unique_names
+from svmcore.data.cells import unique_names
 
 # Japanese and Chinese spreadsheets take the full-width signs for the plain ones.
 _SIGNS = r"=+\-@＝＋－＠"

@@ -1,46 +1,26 @@
-"""A table as it was read, with how it was understood and what was changed on the way."""
+"""A file's cells typed by a schema, with what was changed on the way."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
-from typing import Literal
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from svmcore.wording import on_lines, quoted
+from svmcore.data import limits
+from svmcore.data.cells import Cells, Format, Note, ReadOptions
+from svmcore.data.classes import is_numeric
+from svmcore.data.reading import Source, read_cells
+from svmcore.data.schema import Schema, learn_schema
+from svmcore.errors import DataError
 
-Format = Literal["text", "workbook", "libsvm", "frame"]
+__all__ = ["ReadOptions", "Table", "TableSource", "cells_from", "is_numeric", "read_table"]
 
+TableSource: TypeAlias = Source | pd.DataFrame
 
-@dataclass(frozen=True)
-class ReadOptions:
-    """How to read a file. None means "guess", or in a result "does not apply"."""
-
-    encoding: str | None = None
-    separator: str | None = None  # " " stands for any run of white space
-    decimal: str | None = None
-    header: bool | None = None
-    sheet: int | None = None  # counted from 0
-
-
-@dataclass(frozen=True)
-class Note:
-    """Something skipped or converted, in plain text. For a group, `line` is the first place."""
-
-    message: str
-    line: int | None = None
-    column: str | None = None
-
-    @classmethod
-    def at(
-        cls, lines: NDArray[np.int64] | list[int], what: str, column: str | None = None
-    ) -> "Note":
-        """One note for the same thing on several lines."""
-        return cls(f"{what} ({on_lines(lines)}).", int(lines[0]), column)
-
-    def __str__(self) -> str:
-        return self.message if self.column is None else f"{quoted(self.column)}: {self.message}"
+# Nobody reads more notes than this, and a wide table can have several for each column.
+_MOST_NOTES = 500
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,33 +28,57 @@ class Table:
     """Every data row and every real column of a file.
 
     `frame` has numeric and str columns with unique names, and NaN in the gaps. `lines` holds each
-    row's line in the file, counted from 1. `verbatim` keeps the file's own text for the number
-    columns that lost something in conversion, such as a unit or an unreadable cell.
+    row's line in the file, counted from 1. `verbatim` keeps the file's own text for the columns
+    that lost something in conversion, such as a unit, a spelling or an unreadable cell.
     """
 
     frame: pd.DataFrame
+    schema: Schema
     notes: tuple[Note, ...]
     lines: NDArray[np.int64]
-    options: ReadOptions
+    options: ReadOptions  # as understood
     format: Format
+    label: str | None = None  # the column that the format declares to be the label
     sheets: tuple[str, ...] = ()
+    header_line: int | None = None
+    first_rows: Mapping[int, tuple[str, ...]] = field(default_factory=dict)  # as in Cells
     verbatim: Mapping[str, pd.Series] = field(default_factory=dict)
 
     @classmethod
+    def typed(cls, cells: Cells, corrections: ReadOptions) -> "Table":
+        learned = learn_schema(cells, corrections)
+        values = {name: column.values for name, column in learned.columns.items()}
+        if len(values) == cells.frame.shape[1]:
+            # Copying joins the columns into one block, without which a wide frame is slow.
+            frame = pd.DataFrame(values, copy=len(values) > len(cells.frame))
+        else:
+            frame = cells.frame.copy(deep=False)
+            for name, column in values.items():
+                frame[name] = column
+        notes = [*cells.notes, *learned.notes]
+        if (extra := len(notes) - _MOST_NOTES) > 0:
+            rest = Note(f"There are {extra:,} more notes like these, on later columns.")
+            notes[_MOST_NOTES:] = [rest]
+        return cls(
+            frame,
+            learned.schema,
+            tuple(notes),
+            cells.lines,
+            replace(cells.options, decimal=learned.decimal, types=corrections.types),
+            cells.format,
+            cells.label,
+            cells.sheets,
+            cells.header_line,
+            cells.first_rows,
+            {n: c.verbatim for n, c in learned.columns.items() if c.verbatim is not None},
+        )
+
+    @classmethod
     def of(cls, frame: pd.DataFrame) -> "Table":
-        """Wrap a ready frame without copying its numbers. Its lines are its row numbers."""
-        frame = frame.reset_index(drop=True)
-        names = unique_names(frame.columns)
-        if names != list(frame.columns):
-            frame.columns = names
-        for name, dtype in zip(names, frame.dtypes, strict=True):
-            if dtype.kind not in "iuf":
-                frame[name] = frame[name].infer_objects()
-                if frame[name].dtype.kind not in "iuf":
-                    frame[name] = frame[name].astype("str")
-            elif not isinstance(dtype, np.dtype):
-                frame[name] = frame[name].astype(np.float64)
-        return cls(frame, (), np.arange(1, len(frame) + 1), ReadOptions(), "frame")
+        """Wrap a frame whose columns have their types already. Its lines are its row numbers."""
+        cells = Cells.of(frame)
+        text = [name for name, dtype in cells.frame.dtypes.items() if dtype.kind not in "iuf"]
+        return cls.typed(replace(cells, nominal=dict.fromkeys(text, ())), ReadOptions())
 
     def as_written(self) -> pd.DataFrame:
         """The frame to hand back to the user: `verbatim` columns keep their own text."""
@@ -84,29 +88,27 @@ class Table:
         return frame
 
 
-def is_numeric(column: pd.Series) -> bool:
-    """Whether a column holds numbers. Any other column holds categories."""
-    return column.dtype.kind in "iuf"
+def read_table(source: TableSource, options: ReadOptions | None = None) -> Table:
+    """Read a path, a binary file or a DataFrame, guessing the options that are None.
+
+    Raises DataError, which names the cause, if there is no table or it is past a limit.
+    """
+    options = options or ReadOptions()
+    return Table.typed(cells_from(source, options), options)
 
 
-def unnamed(position: int) -> str:
-    """The name of a column that has none."""
-    return f"column {position + 1}"
-
-
-def unique_names(names: Iterable[object]) -> list[str]:
-    """Names as text, with blanks filled in and repeats numbered: a, a (2), column 3."""
-    wanted = [str(name) or unnamed(position) for position, name in enumerate(names)]
-    taken = set(wanted)
-    copies: dict[str, int] = {}
-    result = []
-    for name in wanted:
-        unique = name
-        if name in copies:
-            while unique in taken:
-                copies[name] += 1
-                unique = f"{name} ({copies[name]})"
-            taken.add(unique)
-        copies.setdefault(name, 1)
-        result.append(unique)
-    return result
+def cells_from(source: TableSource, options: ReadOptions, every_row: bool = False) -> Cells:
+    """`read_cells`, for a DataFrame too. One whose columns are only numbered has no header."""
+    if not isinstance(source, pd.DataFrame):
+        return read_cells(source, options, every_row=every_row)
+    if source.empty:
+        raise DataError("The table is empty. Give one with a row for each example.")
+    limits.check_size(len(source), source.shape[1], source.size)
+    cells = Cells.of(source)
+    categorical = [isinstance(dtype, pd.CategoricalDtype) for dtype in source.dtypes]
+    return replace(
+        cells,
+        options=ReadOptions(decimal=options.decimal),
+        has_header=not source.columns.equals(pd.RangeIndex(source.shape[1])),
+        nominal=dict.fromkeys(cells.frame.columns[categorical], ()),
+    )

@@ -2,10 +2,12 @@
 
 import numpy as np
 
+from svmcore.data.dataset import Dataset
 from svmcore.evaluation.explanation import Breakdown
 from svmcore.evaluation.importance import Importance
 from svmcore.evaluation.score_figures import named_axis
 from svmcore.experiment.result import PairResult
+from svmcore.plots.looks import pair_looks
 from svmcore.plots.style import INK, MUTED, Figure, Trace, axis, colour, escape, figure, rules
 from svmcore.wording import number
 
@@ -36,14 +38,18 @@ def importance_figure(importance: Importance) -> Figure:
     )
 
 
-def terms_figure(breakdown: Breakdown, pair: PairResult, decision: float) -> Figure:
+def terms_figure(
+    breakdown: Breakdown, dataset: Dataset, pair: PairResult, decision: float
+) -> Figure:
     """A waterfall: each term starts where the last one ended, and the last ends at f(x)."""
     terms = breakdown.terms
     starts, places = np.cumsum(terms) - terms, np.arange(len(terms))
     traces = []
-    for sign, code, name in zip((-1, 1), pair.codes, pair.classes, strict=True):
+    for sign, look, name in zip(
+        (-1, 1), pair_looks(dataset, pair.codes), pair.classes, strict=True
+    ):
         own = (terms > 0) == (sign > 0)
-        marker = {"color": colour(code, 0.8), "pattern": {"shape": "/" * (sign < 0)}}
+        marker = {"color": look.colour(0.8), "pattern": {"shape": "/" * (sign < 0)}}
         legend = {"name": f"Towards “{escape(name, LONGEST_NAME)}”", "marker": marker}
         traces.append(_bars(places[own], starts[own], terms[own]) | legend)
     total = _bars(np.array([len(terms)]), np.zeros(1), np.array([decision]))

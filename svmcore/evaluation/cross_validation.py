@@ -10,6 +10,7 @@ from svmcore.errors import FitError, NotSeparableError
 from svmcore.estimator import SVC, train
 from svmcore.evaluation.folds import Fold, Folds, make_folds
 from svmcore.evaluation.scores import Scores, score
+from svmcore.experiment.decision_rule import AT_THE_BOUNDARY
 from svmcore.experiment.result import Result
 from svmcore.experiment.settings import Settings
 from svmcore.experiment.votes import Votes, blocks, vote
@@ -97,8 +98,9 @@ def _refusal(error: FitError, fold: str) -> str:
 def _training_accuracy(result: Result, progress: Progress) -> float:
     X, y, right = result.X, result.dataset.y, 0
     if len(result.pairs) == 1:  # the fit has these values already
-        return float(np.mean((result.pairs[0].solution.decision > 0) == y))
-    for part in blocks(len(X), X.shape[1], len(result.dataset.classes)):
+        return float(np.mean(AT_THE_BOUNDARY.picks_later(result.pairs[0].solution.decision) == y))
+    classes = len(result.dataset.classes)
+    for part in blocks(len(X), X.shape[1], classes):
         progress(Update("the training rows", part.start / len(y)))
-        right += int((result.model.predict(X[part]) == y[part]).sum())
+        right += int((vote(result.model, X[part], classes).winner == y[part]).sum())
     return right / len(y)

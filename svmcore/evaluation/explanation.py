@@ -13,6 +13,8 @@ from svmcore.wording import counted
 LARGEST = 8  # terms shown by name
 # On badly scaled data the terms are huge and cancel, so their sum loses digits that f(x) keeps.
 VISIBLE_ROUNDING = 1e-5
+DIGITS, FLOAT_DIGITS = 5, 17  # of a term that cancels no other, and the most that any has
+SMALLEST_SUM = 0.01  # an f(x) nearer to 0 needs no more decimals than this one
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +24,12 @@ class Breakdown:
     names: tuple[str, ...]
     terms: Floats
     largest: Ints  # where the named terms came from
+
+    @property
+    def digits(self) -> int:
+        """Enough significant digits for the printed terms to add up to the printed f(x)."""
+        cancelled = np.abs(self.terms).sum() / max(abs(self.terms.sum()), SMALLEST_SUM)
+        return min(DIGITS + int(np.log10(max(cancelled, 1))), FLOAT_DIGITS)
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from svmcore.data.classes import class_order
 from svmcore.data.dataset import Dataset
 from svmcore.data.preprocess import Preprocessor, encoded_width
 from svmcore.data.table import is_numeric
@@ -96,7 +97,9 @@ def split_rows(dataset: Dataset, rows: Ints, folds: int) -> Folds:
     # Dealt like cards, class by class. StratifiedGroupKFold takes seconds on 20,000 groups, and
     # StratifiedKFold objects to a class with fewer rows than there are folds.
     shuffled = np.random.RandomState(SEED).permutation(len(label))
-    dealt = shuffled[np.argsort(label[shuffled], kind="stable")]
+    # In the classes' usual order, so that the choice of the +1 class moves no row.
+    turn = pd.Index(class_order(dataset.classes)).get_indexer(dataset.classes)
+    dealt = shuffled[np.argsort(turn[label[shuffled]], kind="stable")]
     fold = np.argsort(dealt) % folds
     if tiny := [dataset.classes[code] for code in np.flatnonzero(different < FOLDS)]:
         notes.append(

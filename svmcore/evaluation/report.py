@@ -82,7 +82,7 @@ def _model(experiment: Experiment, result: Result) -> dict[str, Any]:
         "settings": words.settings_facts(result.settings, gamma),
         "solution": model_facts(result, pair),
         "certificate": certificate_facts(pair),
-        "decisions": decision_figure(pair),
+        "decisions": decision_figure(result, pair),
         "alphas": alpha_table(result, pair, by_alpha(pair, True)[:MAX_ROWS], features=0),
     }
 

@@ -9,6 +9,7 @@ from svmcore.evaluation.scores import Scores
 from svmcore.evaluation.tuning import Tuning
 from svmcore.experiment.settings import Settings
 from svmcore.kernels import Floats
+from svmcore.plots.looks import looks_by_name
 from svmcore.plots.style import INK, MUTED, Figure, Trace, axis, colour, escape, figure
 from svmcore.wording import number, percent
 
@@ -142,13 +143,19 @@ def _curve(
 ) -> Trace:
     name = escape(scores.classes[code], LONGEST_TICK)
     dash = DASHES[code % len(DASHES) if len(scores.classes) > 2 else 0]
+    look = looks_by_name(scores.classes)[scores.classes[code]]
     return {
         "type": "scatter",
         "mode": "lines",
         "name": f"“{name}”: {summary}",
         "x": points[:, 0],
         "y": points[:, 1],
-        "line": {"color": colour(code), "width": 2.2, "shape": shape, "dash": dash},
+        "line": {
+            "color": look.colour(),
+            "width": 2.2,
+            "shape": shape,
+            "dash": dash,
+        },
         "hovertemplate": f"<b>{name}</b><br>{hover}<extra></extra>",
     }
 

@@ -1,26 +1,19 @@
-"""A short Python script that repeats an experiment. The user's text enters only through repr."""
+"""A few lines of Python that fit, save and score. The user's text enters only through repr."""
 
-from dataclasses import fields, is_dataclass
+from dataclasses import asdict
 from pprint import pformat
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from svmcore.data.roles import guess_roles
-from svmcore.errors import DataError
-from svmcore.evaluation.folds import make_folds
 from svmcore.experiment.experiment import Experiment
-from svmcore.experiment.sources import Example, Upload
+from svmcore.experiment.settings import KERNEL_PARAMETERS
+from svmcore.experiment.sources import Drawn, Generated, Upload
 
-_WIDTH = 88
+_WIDTH = 76
 
 
-def to_script(experiment: Experiment, tuned: bool = False) -> str:
-    """With `tuned`, the script also repeats the search and its held-out score."""
-    source, settings = experiment.source, experiment.settings
-    roles = None
-    if isinstance(source, Example | Upload):
-        roles = experiment.roles or guess_roles(source.table)
+def to_script(experiment: Experiment) -> str:
     environment = Environment(
         loader=PackageLoader("svmcore.evaluation"),
         undefined=StrictUndefined,
@@ -28,46 +21,44 @@ def to_script(experiment: Experiment, tuned: bool = False) -> str:
         keep_trailing_newline=True,
     )
     environment.filters["python"] = _python
+    source = experiment.source
     return environment.get_template("script.py.jinja").render(
         source=source,
         kind=type(source).__name__,
-        roles=roles,
-        settings=settings,
-        model=_model(experiment),
-        validated=_can_be_folded(experiment),
-        tuned=tuned,
+        points=source.table.frame.to_dict("list") if isinstance(source, Drawn) else None,
+        options=_options(source) if isinstance(source, Upload) else None,
+        arguments=_columns(experiment) | _settings(experiment),
     )
 
 
-def _can_be_folded(experiment: Experiment) -> bool:
-    try:
-        make_folds(experiment.dataset())
-    except DataError:
-        return False
-    return True
+def _columns(experiment: Experiment) -> dict[str, Any]:
+    dataset, source = experiment.dataset(), experiment.source
+    arguments: dict[str, Any] = {"label": dataset.label, "features": list(dataset.features)}
+    if len(dataset.classes) == 2:
+        arguments["positive"] = dataset.classes[1]
+    if isinstance(source, Drawn | Generated):
+        arguments["types"] = {dataset.label: "exact"}
+    elif types := source.table.options.types:
+        arguments["types"] = {source.table.frame.columns[place]: kind for place, kind in types}
+    return arguments
 
 
-def _model(experiment: Experiment) -> str:
-    """The call to SVC, with only the arguments that apply."""
-    settings = experiment.settings.in_force()
-    given = settings.estimator().get_params()
-    names = {"linear": (), "poly": ("degree", "gamma", "coef0"), "rbf": ("gamma",)}[settings.kernel]
-    arguments = [f"{name}={given[name]!r}" for name in ("kernel", *names)]
-    arguments.append("C=float('inf')" if settings.hard else f"C={settings.C!r}")
-    if settings.balanced:
-        arguments.append("class_weight='balanced'")
-    return f"SVC({', '.join(arguments)})"
+def _settings(experiment: Experiment) -> dict[str, Any]:
+    """All the settings that apply, so that no default has a say."""
+    settings = experiment.settings
+    names = ["kernel", *KERNEL_PARAMETERS[settings.kernel], "standardise"]
+    names += ["hard"] if settings.hard else ["C", "balanced"]
+    names += [] if settings.solver == "auto" else ["solver"]
+    return {name: getattr(settings, name) for name in names}
 
 
-def _python(value: Any) -> str:
-    """An expression for plain data or a dataclass of it, over several lines if it is long."""
-    if not is_dataclass(value) or len(repr(value)) <= _WIDTH:
-        return repr(value)
-    lines = [
-        f"    {field.name}="
-        + pformat(getattr(value, field.name), width=_WIDTH, compact=True).replace(
-            "\n", "\n        "
-        )
-        for field in fields(value)
-    ]
-    return f"{type(value).__name__}(\n" + ",\n".join(lines) + ",\n)"
+def _options(upload: Upload) -> str:
+    """The arguments of ReadOptions that the user corrected."""
+    corrected = asdict(upload.corrections) | {"types": None}
+    return ", ".join(f"{name}={value!r}" for name, value in corrected.items() if value is not None)
+
+
+def _python(value: object) -> str:
+    """An expression for plain data, over several lines if it is long."""
+    text = pformat(value, width=_WIDTH, compact=True, sort_dicts=False)
+    return text.replace("\n", "\n        ")

@@ -8,44 +8,34 @@ import pandas as pd
 from svmcore.data.spreadsheet import beside
 from svmcore.evaluation.cross_validation import BORDERLINE, Evaluation
 from svmcore.evaluation.explanation import Explanation
-from svmcore.evaluation.prediction import Prediction
 from svmcore.experiment.result import Result
+from svmcore.experiment.scored import named
 from svmcore.experiment.votes import Votes
 from svmcore.kernels import Ints
 from svmcore.wording import number
 
 
-def scored_rows(
-    prediction: Prediction, rows: int | None = None, columns: int | None = None
-) -> pd.DataFrame:
-    """The model's answers beside the user's own columns, for all the table or its first part."""
-    theirs = prediction.table.as_written().iloc[:rows, :columns]
-    votes, y = prediction.votes.take(np.arange(len(theirs))), prediction.y[:rows]
-    ours = _answers(votes, prediction.classes)
-    if prediction.scores is not None:
-        ours["Correct"] = _named(np.where(y < 0, -1, y == votes.winner), ("no", "yes"))
-    return beside(pd.DataFrame(ours), theirs)
-
-
 def decision_meaning(classes: tuple[str, ...]) -> str:
     if len(classes) == 2:
-        return f"f(x) is the decision value: above 0 means “{classes[1]}”, and ±1 are the margins."
+        return (
+            f"f(x) is the decision value: from 0 up means “{classes[1]}”, and ±1 are the margins."
+        )
     return (
         "Each pair of classes casts one vote, and a tie goes to the earlier class. f(x) is the "
         "decision value of the predicted class's pair with the runner-up."
     )
 
 
-def answer_text(explanation: Explanation, classes: tuple[str, ...]) -> str:
-    votes, f = explanation.votes, explanation.decision
-    winner, runner_up = int(votes.winner[0]), int(votes.runner_up[0])
-    negative, positive = explanation.pair.classes
+def answer_text(votes: Votes, classes: tuple[str, ...], tolerance: float) -> str:
+    """For one row. `tolerance` is how near ±1 an f(x) must be to count as on the margin."""
+    f, winner, runner_up = float(votes.decision[0]), int(votes.winner[0]), int(votes.runner_up[0])
+    negative, positive = (classes[code] for code in sorted([winner, runner_up]))
     place = "inside the margin" if abs(f) < 1 else "outside the margin"
     if abs(f) < BORDERLINE:
         place = "near the boundary, so it is a close call"
-    elif abs(abs(f) - 1) <= explanation.pair.solution.tolerance:
+    elif abs(abs(f) - 1) <= tolerance:
         place = "on the margin"
-    value = f"f(x) = {number(f)}, {place}. Above 0 means “{positive}”, and below, “{negative}”."
+    value = f"f(x) = {number(f)}, {place}. From 0 up means “{positive}”, and below, “{negative}”."
     if len(classes) == 2:
         return f"The decision value is {value}"
     counts, rival = votes.counts[0], classes[runner_up]
@@ -61,7 +51,7 @@ def review_table(
     """The evaluation's rows at `chosen`, as the models that never saw them judged them."""
     rows, classes = evaluation.folds.rows[chosen], result.dataset.classes
     ours = _identity(result, rows) | {
-        "Predicted class": _named(evaluation.votes.winner[chosen], classes),
+        "Predicted class": named(evaluation.votes.winner[chosen], classes),
         "y·f(x)": evaluation.agreement[chosen],
     }
     return beside(pd.DataFrame(ours), result.dataset.features.iloc[rows, :features])
@@ -90,28 +80,10 @@ def _sum(names: tuple[str, ...], terms: np.ndarray, decision: float) -> pd.DataF
     return pd.DataFrame({"Term": [*names, "f(x)"], "Value": [*terms, decision]})
 
 
-def _answers(votes: Votes, classes: tuple[str, ...]) -> dict[str, Any]:
-    answers = {"Predicted class": _named(votes.winner, classes)}
-    if len(classes) == 2:
-        return answers | {"f(x)": votes.decision}
-    rows = np.arange(len(votes.winner))
-    return answers | {
-        "Votes": votes.counts[rows, votes.winner],
-        "Runner-up": _named(votes.runner_up, classes),
-        "Its votes": votes.counts[rows, votes.runner_up],
-        "f(x)": votes.decision,
-        "f(x) > 0 means": _named(np.maximum(votes.winner, votes.runner_up), classes),
-    }
-
-
 def _identity(result: Result, rows: Ints) -> dict[str, Any]:
     names = result.row_names(rows)
     return {
         "Row": result.row_numbers(rows),
         **({} if names is None else {"Identifier": names}),
-        "Class": _named(result.dataset.y[rows], result.dataset.classes),
+        "Class": named(result.dataset.y[rows], result.dataset.classes),
     }
-
-
-def _named(codes: Ints, names: tuple[str, ...]) -> pd.Categorical:
-    return pd.Categorical.from_codes(codes, list(names))

@@ -3,7 +3,9 @@
 import pandas as pd
 
 from svmcore.data.dataset import Dataset
-from svmcore.data.roles import Roles, left_out
+from svmcore.data.poor_features import left_out
+from svmcore.data.roles import Roles
+from svmcore.data.schema import ColumnType, Number
 from svmcore.data.spreadsheet import beside
 from svmcore.data.table import Table, is_numeric
 from svmcore.experiment.experiment import Experiment
@@ -20,8 +22,12 @@ def preview(table: Table) -> pd.DataFrame:
 
 
 def notes_on(experiment: Experiment, dataset: Dataset | None) -> list[str]:
+    return notes_on_table(experiment.source.table, dataset)
+
+
+def notes_on_table(table: Table, dataset: Dataset | None) -> list[str]:
     """All that was set aside, filled in, skipped or converted on the way from file to dataset."""
-    return [*(dataset.notes if dataset else ()), *map(str, experiment.source.table.notes)]
+    return [*(dataset.notes if dataset else ()), *map(str, table.notes)]
 
 
 def column_table(experiment: Experiment) -> pd.DataFrame:
@@ -43,8 +49,17 @@ def column_table(experiment: Experiment) -> pd.DataFrame:
         {
             "Column": frame.columns,
             "Use": [use(name) for name in frame],
-            "Type": ["Number" if is_numeric(column) else "Text" for _, column in frame.items()],
+            "Type": [_described(table.schema.types[name]) for name in frame],
             "Values": frame.nunique().to_numpy(),
             "Gaps": frame.isna().sum().to_numpy(),
         }
     )
+
+
+def _described(column: ColumnType) -> str:
+    if not isinstance(column, Number):
+        return "Category"
+    details = [f"in {column.unit}"] * bool(column.unit) + ["decimal comma"] * (
+        column.decimal == ","
+    )
+    return ", ".join(["Number", *details])

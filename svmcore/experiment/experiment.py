@@ -4,19 +4,18 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from svmcore.data.classes import class_order, class_text
 from svmcore.data.dataset import Dataset, make_dataset
-from svmcore.data.on_disk import Content
 from svmcore.data.roles import Roles, guess_roles
 from svmcore.data.table import Table
 from svmcore.errors import DataError
+from svmcore.experiment.positions import roles_at
 from svmcore.experiment.settings import TABLE_SETTINGS, Settings
 from svmcore.experiment.sources import (
     Absent,
+    Content,
     Drawn,
     Example,
     Generated,
-    Positions,
     Source,
     Upload,
     digest,
@@ -54,14 +53,20 @@ class Experiment:
     view: View = field(default_factory=View)
 
     @classmethod
-    def on_table(cls, source: Example | Upload) -> "Experiment":
+    def on_table(cls, source: Example | Upload, label: str | None = None) -> "Experiment":
         """A table's first experiment, with its columns guessed."""
-        return cls(source, TABLE_SETTINGS, first_roles(source.table))
+        return cls(source, *opening(source.table, label))
 
     @cached_property
     def data_key(self) -> str:
         """A digest of all the data and its roles."""
         return digest(repr((self.source, self.roles)).encode())
+
+    @cached_property
+    def rows_key(self) -> str:
+        """`data_key`, but the same whichever class is +1."""
+        roles = self.roles and replace(self.roles, positive=None)
+        return digest(repr((self.source, roles)).encode())
 
     @cached_property
     def key(self) -> str:
@@ -86,51 +91,26 @@ class Experiment:
     def with_view(self, **changes: Any) -> "Experiment":
         return replace(self, view=replace(self.view, **changes))
 
-    def with_file(self, title: str, content: Content) -> "Experiment":
-        """The experiment after an upload. Settings that were waiting for a file apply to it."""
+    def with_file(self, title: str, content: Content, label: str | None = None) -> "Experiment":
+        """The experiment after an upload. Raises LabelQuestion if the label must be given."""
+        return self.with_upload(self.read_file(title, content), label)
+
+    def read_file(self, title: str, content: Content) -> Upload:
+        """A file that a link was waiting for is read as the link says."""
+        if isinstance(self.source, Absent) and self.source.is_(digest(content)):
+            return Upload.read(title, content, self.source.options)
+        return Upload.read(title, content)
+
+    def with_upload(self, upload: Upload, label: str | None = None) -> "Experiment":
+        """Settings that were waiting for a file apply to it."""
         wanted = self.source
         if not isinstance(wanted, Absent):
-            return Experiment.on_table(Upload.read(title, content))
-        if wanted.positions and wanted.is_(digest(content)):
-            upload = Upload.read(title, content, wanted.options)
+            return Experiment.on_table(upload, label)
+        if wanted.positions and wanted.is_(upload.digest) and label is None:
             return replace(self, source=upload, roles=roles_at(wanted.positions, upload.table))
-        return replace(Experiment.on_table(Upload.read(title, content)), settings=self.settings)
+        return replace(Experiment.on_table(upload, label), settings=self.settings)
 
 
-def first_roles(table: Table, label: str | None = None) -> Roles:
-    """Guessed roles with the +1 class spelled out, so that a link does not rest on a default."""
-    roles = guess_roles(table, label)
-    sizes = table.frame[roles.label].value_counts()
-    if len(sizes) > 2:
-        sizes = sizes[sizes > 1]  # one-row classes are set aside
-    if len(sizes) != 2:
-        return roles
-    return replace(roles, positive=class_order(class_text(sizes.index.to_series()))[1])
-
-
-def positions_of(roles: Roles, table: Table) -> Positions:
-    place = {name: index for index, name in enumerate(table.frame.columns)}
-    return Positions(
-        place[roles.label],
-        tuple(place[name] for name in roles.features),
-        None if roles.identifier is None else place[roles.identifier],
-        None if roles.positive is None else classes_of(table, roles.label).index(roles.positive),
-    )
-
-
-def roles_at(positions: Positions, table: Table) -> Roles:
-    names = list(table.frame.columns)
-    try:
-        label = names[positions.label]
-        return Roles(
-            label,
-            tuple(names[index] for index in positions.features),
-            None if positions.identifier is None else names[positions.identifier],
-            None if positions.positive is None else classes_of(table, label)[positions.positive],
-        )
-    except IndexError:
-        raise DataError("The settings name a column or class that the data lacks.") from None
-
-
-def classes_of(table: Table, label: str) -> list[str]:
-    return sorted(set(class_text(table.frame[label].drop_duplicates()).dropna()))
+def opening(table: Table, label: str | None = None) -> tuple[Settings, Roles]:
+    """Where a table starts, in the app and in `fit_table`. Raises LabelQuestion if in doubt."""
+    return TABLE_SETTINGS, guess_roles(table, label)

@@ -7,15 +7,18 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
+from svmcore.data.cells import Cells
 from svmcore.data.dataset import Dataset
 from svmcore.data.examples import EXAMPLES, load_example
 from svmcore.data.generators import SHAPES, generate
 from svmcore.data.limits import MAX_CLASSES
-from svmcore.data.on_disk import Content, ContentFile, content_on_disk, frame_on_disk
-from svmcore.data.reading import read_table
-from svmcore.data.table import ReadOptions, Table
+from svmcore.data.matching import later_cells
+from svmcore.data.schema import Schema
+from svmcore.data.table import ReadOptions, Table, cells_from, read_table
 from svmcore.errors import DataError
+from svmcore.experiment.positions import Positions
 from svmcore.experiment.settings import check_ranges
 from svmcore.kernels import Floats, Ints
 
@@ -24,6 +27,8 @@ MAX_COORDINATE = 1e18
 COLUMNS = ("x₁", "x₂")
 CLASSES = ("−1", "+1")
 LABEL = "class"
+
+Content = bytes | memoryview
 
 
 @dataclass(frozen=True)
@@ -112,6 +117,7 @@ class Drawn:
 @dataclass(frozen=True)
 class Example:
     name: str = "iris"
+    types: tuple[tuple[int, str], ...] = ()  # as in ReadOptions
 
     def __post_init__(self) -> None:
         if self.name not in EXAMPLES:
@@ -123,7 +129,7 @@ class Example:
 
     @property
     def table(self) -> Table:
-        return load_example(self.name)
+        return load_example(self.name, self.types)
 
 
 @dataclass(frozen=True)
@@ -140,21 +146,35 @@ class Upload:
     @classmethod
     def read(cls, title: str, content: Content, corrections: ReadOptions | None = None) -> "Upload":
         corrections = corrections or ReadOptions()
-        table = read_table(ContentFile(content), corrections)
+        table = read_table(pa.BufferReader(content), corrections)
         # A guessed decimal mark may differ from column to column, which a given one would forbid.
         options = replace(table.options, decimal=corrections.decimal)
-        table = replace(table, frame=frame_on_disk(table.frame))
-        return cls(title, digest(content), options, corrections, content_on_disk(content), table)
+        return cls(title, digest(content), options, corrections, content, table)
 
 
 @dataclass(frozen=True)
-class Positions:
-    """Column roles by position, so that a link can hold them without giving away any name."""
+class LaterFile:
+    """A file to score. Only a model's schema can type it, so it is kept as it came."""
 
-    label: int
-    features: tuple[int, ...]
-    identifier: int | None
-    positive: int | None  # among the classes sorted as text
+    title: str
+    digest: str
+    corrections: ReadOptions
+    content: Content = field(repr=False, compare=False)
+    shape: tuple[int, int] = field(repr=False, compare=False)
+    guessed: Cells = field(repr=False, compare=False)  # how it reads by itself, without its rows
+
+    @classmethod
+    def read(cls, title: str, content: Content, corrections: ReadOptions | None) -> "LaterFile":
+        """Raises DataError if it is no table."""
+        corrections = corrections or ReadOptions()
+        cells = cells_from(pa.BufferReader(content), corrections, every_row=True)
+        guessed = replace(
+            cells, frame=pd.DataFrame(), lines=np.arange(0), stored_numbers={}, overlong_rows={}
+        )
+        return cls(title, digest(content), corrections, content, cells.frame.shape, guessed)
+
+    def cells(self, schema: Schema) -> Cells:
+        return later_cells(pa.BufferReader(self.content), schema, self.corrections)
 
 
 @dataclass(frozen=True)
@@ -188,6 +208,13 @@ class Absent:
 
 
 Source = Generated | Drawn | Example | Upload | Absent
+
+
+def cells_of(source: Source) -> Cells:
+    """The cells of the source's table, as written."""
+    if isinstance(source, Upload):
+        return cells_from(pa.BufferReader(source.content), source.options)
+    return Cells.of(source.table.frame)
 
 
 def digest(content: Content) -> str:

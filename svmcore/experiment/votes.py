@@ -7,6 +7,7 @@ import numpy as np
 
 from svmcore.errors import DataError
 from svmcore.estimator import SVC
+from svmcore.experiment.decision_rule import AT_THE_BOUNDARY, DecisionRule
 from svmcore.kernels import Floats, Ints
 
 # Rows are judged in blocks of this many cells, counting features and pairs, to bound the memory.
@@ -42,26 +43,28 @@ def blocks(rows: int, features: int, classes: int) -> Iterator[slice]:
     return (slice(start, start + step) for start in range(0, rows, step))
 
 
-def vote(model: SVC, X: Floats, classes: int) -> Votes:
+def vote(model: SVC, X: Floats, classes: int, rule: DecisionRule = AT_THE_BOUNDARY) -> Votes:
     """The votes on encoded rows, of a model fitted on some or all of the `classes` indexes."""
-    parts = blocks(len(X), X.shape[1], classes)
     with np.errstate(over="ignore", invalid="ignore"):
-        return Votes.joined(_tally(model, model.pair_decisions(X[p]), classes) for p in parts)
+        return Votes.joined(
+            tally(model.pair_decisions(X[part]), model.classes_, classes, rule)
+            for part in blocks(len(X), X.shape[1], classes)
+        )
 
 
-def _tally(model: SVC, f: Floats, classes: int) -> Votes:
-    """Count the votes in `f`, which has a column for each of the model's pairs."""
+def tally(f: Floats, known: Ints, classes: int, rule: DecisionRule) -> Votes:
+    """Count the votes in `f`, which has a column for each pair of the `known` classes."""
     if not np.isfinite(f).all():
         raise DataError(
             "A row has values so large that its decision value overflows. Correct or remove it."
         )
-    known, rows = model.classes_, np.arange(len(f))
-    negative, positive = known[np.array([(p.negative, p.positive) for p in model.pairs_]).T]
+    rows = np.arange(len(f))
+    negative, positive = known[np.array(np.triu_indices(len(known), 1))]
     # duels[row, i, j] is the f(x) of the pair of i and j, signed in favour of i.
     duels = np.full((len(f), classes, classes), np.nan)
     duels[:, positive, negative], duels[:, negative, positive] = f, -f
-    counts = np.zeros((len(f), classes), dtype=np.intp)
-    counts[:, known] = model.count_votes(f)
+    victors = np.where(rule.picks_later(f), positive, negative) + classes * rows[:, None]
+    counts = np.bincount(victors.ravel(), minlength=len(f) * classes).reshape(-1, classes)
     winner, runner_up = known[np.argsort(-counts[:, known], axis=1, kind="stable")[:, :2].T]
     decision = duels[rows, np.maximum(winner, runner_up), np.minimum(winner, runner_up)]
     leads = np.fmin.reduce(duels, axis=2)

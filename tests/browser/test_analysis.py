@@ -47,8 +47,10 @@ def test_from_an_upload_to_tuned_settings_and_a_scored_file(visit):
 
 
 def test_hostile_names_stay_literal_on_screen_and_in_an_offline_report(visit, tmp_path):
-    visitor = visit().upload("hostile.csv", csv(hostile())).go("Predict")
+    visitor = visit().upload("hostile.csv", csv(hostile()))
     page = visitor.page
+    page.get_by_test_id("stSidebar").get_by_role("button", name="[label]").click()
+    visitor.settle().go("Predict")
     for text in (samples.HOSTILE_LABEL, samples.HOSTILE_CATEGORY, *samples.HOSTILE_CLASSES):
         assert text in visitor.text()
     assert "Towards “**%{x}** ![a]" in legends(page)

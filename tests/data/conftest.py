@@ -2,8 +2,7 @@ import io
 
 import pytest
 
-from svmcore.data.reading import read_table
-from svmcore.data.table import ReadOptions
+from svmcore.data.table import ReadOptions, read_table
 
 
 @pytest.fixture(scope="session")

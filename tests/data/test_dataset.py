@@ -3,7 +3,8 @@ import pandas as pd
 import pytest
 
 from svmcore.data import limits
-from svmcore.data.dataset import class_text, make_dataset
+from svmcore.data.classes import class_text
+from svmcore.data.dataset import make_dataset
 from svmcore.data.roles import Roles, guess_roles
 from svmcore.data.table import Table
 from svmcore.errors import DataError
@@ -64,7 +65,7 @@ def test_class_text_shows_whole_numbers_without_a_point():
 
 def test_one_typo_does_not_make_a_third_class(read):
     table = read("x,bought\n1.5,0\n2.5,1\n3.5,05\n4.5,0\n5.5,1\n")
-    result = make_dataset(table, guess_roles(table))
+    result = make_dataset(table, guess_roles(table, "bought"))
     assert result.classes == ("0", "1")
     assert result.lines.tolist() == [2, 3, 5, 6]
     assert "“5” has only one row (line 4). It was set aside" in result.notes[0]
@@ -76,9 +77,8 @@ def test_a_one_row_class_of_two_stays():
     assert "“-1” has only one row (line 3)" in result.notes[0]
 
 
-@pytest.mark.parametrize("slip", ["Good", "good.", "ｇｏｏｄ"])
-def test_classes_that_look_alike_are_pointed_out(slip):
-    assert "differ only" in dataset(["good", "bad", "good", "bad", slip]).notes[0]
+def test_classes_that_are_kept_apart_but_look_alike_are_pointed_out():
+    assert "differ only" in dataset(["no go", "go", "no go", "go", "no_go"]).notes[0]
 
 
 def test_columns_may_have_any_name(read):

@@ -1,25 +1,25 @@
+"""A later file's columns and cells, read by the training schema."""
+
+import io
+
 import numpy as np
-import pandas as pd
 import pytest
 
-from svmcore.data.dataset import make_dataset
-from svmcore.data.matching import match_columns
-from svmcore.data.roles import guess_roles
-from svmcore.errors import DataError
+from svmcore import DataError, ReadOptions, fit_table
+from svmcore.data.later_rows import read_rows
+from svmcore.data.matching import later_cells
 
 TRAINING = (
     "id,Body Mass,town,label\n1,2.5,Paris,yes\n2,3.5,Lyon,no\n3,1.5,Nice,no\n4,4.5,Paris,yes\n"
 )
-EXPECTED = {"Body Mass": [7.5], "town": ["Lyon"]}
+NAMELESS = "1.5,2.5,a\n3.5,1.5,b\n"
+GERMAN = "pay;rate;label\n66.000;2,5;ja\n32.000;5;nein\n"
 
 
-@pytest.fixture
-def match(read):
-    def match(new, training=TRAINING):
-        table = read(training)
-        return match_columns(read(new), make_dataset(table, guess_roles(table)), table)
-
-    return match
+def match(new, training=TRAINING, **options):
+    model = fit_table(io.BytesIO(training.encode()))
+    cells = later_cells(io.BytesIO(new.encode()), model.schema, ReadOptions(**options))
+    return read_rows(cells, model.schema, model.label)
 
 
 @pytest.mark.parametrize(
@@ -27,8 +27,9 @@ def match(read):
     [
         ("Body Mass,town\n7.5,Lyon\n", False),
         ("TOWN;extra;body_mass;Label\nLyon;x;7,5;no\n", True),
-        ("BodyMass,town,label\n7.5,LYON,NO\n", True),
+        ("BodyMass,town,label\n7.5,LYON.,NO\n", True),
         ("Body Mass,town,label\n7.5,Lyon,\n", False),
+        ("New,rows\nBody Mass,town\n7.5,Lyon\n", False),
         ("9,7.5,Lyon,no\n", True),
         (",7.5,Lyon,no\n", True),
         ("9,7.5,Lyon\n", False),
@@ -36,71 +37,87 @@ def match(read):
         ("7.5,Lyon\n", False),
     ],
 )
-def test_one_row_in_any_arrangement(match, new, labelled):
-    matched = match(new)
-    assert matched.features.to_dict("list") == EXPECTED
-    assert list(matched.features) == list(EXPECTED)
-    assert matched.labels.tolist() == ["no"] if labelled else matched.labels is None
+def test_one_row_in_any_arrangement(new, labelled):
+    rows = match(new)
+    assert list(rows.features.to_dict("list").items()) == [("Body Mass", [7.5]), ("town", ["Lyon"])]
+    assert rows.labels.tolist() == ["no"] if labelled else rows.labels is None
+    assert rows.warnings.tolist() == [""]
 
 
-def test_every_row_is_kept_and_every_oddity_is_noted(match):
-    matched = match(
-        "Body Mass,town,label,z\nheavy,Rome,maybe,1\ninf,,no,1\nlight,Nice,,1\n2,Nice,no,1\n"
+def test_every_row_is_kept_and_every_oddity_is_marked():
+    rows = match(
+        "Body Mass,town,label,z\nheavy,Rome,maybe,1\ninf,,no,1\n,,,\n2,Nice,no,1\n"
+        + "3,Nice,no,1\n" * 9
+        + "3,Le,Mans,no,1\n"
     )
-    np.testing.assert_array_equal(matched.features["Body Mass"], [np.nan, np.nan, np.nan, 2])
-    assert matched.labels.fillna("gap").tolist() == ["maybe", "no", "gap", "no"]
-    notes = " ".join(matched.notes)
-    for part in ("use “z”", "“heavy” (lines 2, 3 and 4)", "“Rome” (line 2)", "“maybe”", "1 gap"):
-        assert part in notes
+    np.testing.assert_array_equal(
+        rows.features["Body Mass"].iloc[[0, 1, 2, 3, -1]], [np.nan] * 3 + [2, np.nan]
+    )
+    assert rows.warnings[[0, 1, 2, 3, -1]].tolist() == [
+        "unreadable number in “Body Mass”; unseen value in “town”",
+        "unreadable number in “Body Mass”; gap in “town”",
+        "empty row",
+        "",
+        "too many cells, so none was read",
+    ]
+    for part in ("use “z”", "“heavy”", "“Rome”", "(line 15)"):
+        assert part in " ".join(rows.notes)
 
 
 @pytest.mark.parametrize(
-    ("new", "cause"),
+    ("new", "training", "cause"),
     [
-        ("town,mass\nLyon,1\n", "needs: “Body Mass”"),
-        ("body mass,BODY MASS,town\n1,2,Lyon\n", "could each be"),
-        ("1,2,3,4,5,6\n", "Add a header"),
+        ("town,mass\nLyon,1\n", TRAINING, "needs: “Body Mass”"),
+        ("body mass,BODY MASS,town\n1,2,Lyon\n", TRAINING, "could each be"),
+        ("1,2,3,4,5,6\n", TRAINING, "Add a header"),
+        ("width,height\n5,6\n", NAMELESS, "remove the header"),
+        ("pay,rate\n105.000,2.5\n", GERMAN, "decimal point.*could be 105 or 105000"),
+        ("Body Mass;town\n1,250;Nice\n2,5;Nice\n", TRAINING, "decimal comma.*“1,250”"),
+        ("pay;n\n105.000;1\n", "pay;n;label\n66000;1;ja\n32000;2;nein\n", "Neither"),
     ],
 )
-def test_a_missing_or_doubtful_column_is_named(match, new, cause):
+def test_a_file_that_could_be_misread_is_refused_with_the_cause(new, training, cause):
     with pytest.raises(DataError, match=cause):
-        match(new)
+        match(new, training)
 
 
-def test_names_that_differ_only_in_case_are_not_confused(match):
+def test_a_later_files_decimal_mark_is_the_trained_one_until_it_is_set():
+    assert match("pay;rate\n105.000;5\n", GERMAN).features["pay"].tolist() == [105_000]
+    assert match("pay,rate\n105000,2.5\n", GERMAN).features["rate"].tolist() == [2.5]
+    assert match("pay,rate\n1.250,2.5\n", GERMAN, decimal=".").features["pay"].tolist() == [1.25]
+
+
+def test_only_the_trained_unit_is_read():
+    rows = match("m\n5 lb\n6 lb\n7 kg\n8\n", "m,label\n1 kg,a\n2 kg,b\n")
+    np.testing.assert_array_equal(rows.features["m"], [np.nan, np.nan, 7, 8])
+
+
+def test_names_that_differ_only_in_case_are_not_confused():
     training = "a,A,label\n1,2,p\n3,4,q\n"
     assert match("A,a\n2,1\n", training).features.to_dict("list") == {"a": [1], "A": [2]}
     with pytest.raises(DataError, match="needs: “a”"):
         match("A\n2\n", training)
 
 
-def test_text_in_training_that_reads_as_numbers_now(match):
+def test_text_in_training_that_reads_as_numbers_now():
     training = "size,label\n" + "1.50,p\n07,q\n3+,p\nXL,q\n" * 2
-    matched = match("size\n1.50\n07\n9\n", training)
-    assert matched.features["size"].tolist() == ["1.50", "07", "9"]
-    assert match("size\n07\n07\n3+\n", training).features["size"].tolist() == ["07", "07", "3+"]
+    assert match("size\n1.5\n7\n9\n", training).features["size"].tolist() == ["1.50", "07", "9"]
 
 
-def test_an_empty_column_takes_the_training_type(match):
-    features = match("Body Mass,town,id\n,,1\n").features
-    assert features.isna().all(axis=None)
-    assert features.dtypes.astype(str).tolist() == ["float64", "str"]
+def test_a_file_of_words_alone_loses_no_row_to_a_guessed_header():
+    training = "leaf,bark,label\n" + "needle,rough,pine\nbroad,smooth,oak\n" * 2
+    assert len(match("needle,rough\nbroad,smooth\nbroad,smooth\n", training).features) == 3
+    assert match("bark,leaf\nrough,needle\n", training).features["leaf"].tolist() == ["needle"]
 
 
-def test_labels_are_compared_as_they_are_shown(match):
-    matched = match("x,label\n1,1.0\n2,+1\n3,00\n", "x,label\n1.5,0\n2.5,1\n")
-    assert matched.labels.tolist() == ["1", "1", "0"]
+def test_labels_are_compared_as_they_are_shown():
+    rows = match("x,label\n1,1.0\n2,+1\n3,00\n", "x,label\n1.5,0\n2.5,1\n")
+    assert rows.labels.tolist() == ["1", "1", "0"]
 
 
-def test_absent_libsvm_features_are_zeros(match):
+def test_absent_libsvm_features_are_zeros():
     training = "1 1:1 2:2 3:3\n-1 1:2 2:1\n"
     assert match("-1 1:5\n", training).features.to_numpy().tolist() == [[5, 0, 0]]
     assert match("2:5 4:1\n", training).features.to_numpy().tolist() == [[0, 5, 0]]
     assert match("4,5,6\n", training).features.to_numpy().tolist() == [[4, 5, 6]]
-
-
-def test_a_named_file_is_matched_by_position_to_a_nameless_one(match):
-    matched = match("width,height\n5,6\n", "1.5,2,a\n3.5,1,b\n")
-    expected = pd.DataFrame({"column 1": [5.0], "column 2": [6.0]})
-    pd.testing.assert_frame_equal(matched.features, expected)
-    assert "by position" in matched.notes[0]
+    assert match("1 1:5 2:6\n", NAMELESS).features.to_numpy().tolist() == [[5, 6]]

@@ -75,3 +75,10 @@ def test_it_is_a_scikit_learn_transformer():
     frame = pd.concat([FRAME] * 6)
     pipeline = make_pipeline(Preprocessor(standardise=True), LogisticRegression(C=100))
     assert cross_val_score(pipeline, frame, frame["sex"], cv=3).min() == 1
+
+
+@pytest.mark.parametrize("name", ["town", "sex"])
+def test_an_unseen_category_is_equally_far_from_each_known_one(name):
+    fitted = Preprocessor().fit(FRAME[[name]])
+    unseen, *known = fitted.transform(pd.DataFrame({name: ["M", *fitted.categories_[name]]}))
+    assert np.ptp(np.linalg.norm(known - unseen, axis=1)) == 0

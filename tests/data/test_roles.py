@@ -2,7 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from svmcore.data.roles import Roles, guess_roles, left_out
+from svmcore.data.poor_features import left_out
+from svmcore.data.roles import Roles, guess_roles
 from svmcore.data.table import Table
 from svmcore.errors import DataError
 
@@ -10,34 +11,11 @@ N = 240
 MEASURE = np.random.default_rng(0).normal(size=N)
 FLAG = np.arange(N) % 2
 KIND = np.resize(["a", "b", "c"], N)
-GAPPY_KIND = [None, *KIND[1:]]
 COUNT = np.arange(N) % 16
 
 
 def table(**columns):
     return Table.of(pd.DataFrame(columns))
-
-
-@pytest.mark.parametrize(
-    ("columns", "label"),
-    [
-        ({"p": KIND, "q": MEASURE, "r": FLAG}, "r"),
-        ({"p": KIND, "q": MEASURE, "r": MEASURE}, "p"),
-        ({"p": MEASURE, "Class": KIND, "r": FLAG}, "Class"),
-        ({"id": range(N), "p": FLAG, "q": MEASURE, "r": GAPPY_KIND}, "p"),
-        ({"p": KIND, "q": MEASURE, "r": 2007 + FLAG}, "p"),
-        ({"p": KIND, "q": MEASURE, "r": COUNT}, "p"),
-        ({"p": MEASURE, "q": KIND, "r": COUNT * 9.5}, "q"),
-        ({"p": MEASURE, "q": FLAG, "remark": np.nan}, "q"),
-        ({"x": FLAG, "y": FLAG, "colour": KIND}, "colour"),
-        ({"p": FLAG, "target": MEASURE}, "target"),
-        ({"p": FLAG, "species": "one"}, "species"),
-        ({"p": MEASURE, "q": MEASURE}, "q"),
-        ({"x1": [3, 4, 1], "x2": [3, 3, 1], "side": [1, 1, -1]}, "side"),
-    ],
-)
-def test_the_label_is_guessed(columns, label):
-    assert guess_roles(table(**columns)).label == label
 
 
 def test_poor_features_are_left_out_with_the_reason():
@@ -51,6 +29,12 @@ def test_poor_features_are_left_out_with_the_reason():
         "town": [f"t{i % 110}" for i in range(N)],
         "when": [f"2024-01-{i % 28 + 1:02}" for i in range(N)],
         "order date": 45_000 + COUNT,
+        "EmployeeNumber": np.arange(N) ** 2,
+        "part": np.resize(["Train", "test", "valid"], N),
+        "train": FLAG == 1,
+        "rare": np.where(COUNT == 0, MEASURE, np.nan),
+        "test": KIND,
+        "page number": COUNT,
         "income": np.arange(N) ** 2,
         "shop_id": FLAG,
         "paid": MEASURE,
@@ -66,13 +50,36 @@ def test_poor_features_are_left_out_with_the_reason():
         "town": "too many categories",
         "when": "date or time",
         "order date": "date or time",
+        "EmployeeNumber": "identifier",
+        "part": "train or test marker",
+        "train": "train or test marker",
+        "rare": "mostly empty",
     }
-    expected = Roles("label", ("income", "shop_id", "paid"), "CustomerId")
+    expected = Roles("label", ("test", "page number", "income", "shop_id", "paid"), "CustomerId")
     assert guess_roles(table(**columns)) == expected
 
 
 def test_a_shuffled_index_from_pandas_is_an_identifier(read):
     assert guess_roles(read(",v,c\n7,1.5,a\n2,2.5,b\n9,0.5,a\n")).identifier == "column 1"
+
+
+@pytest.mark.parametrize(
+    ("first", "is_identifier"),
+    [
+        (np.random.default_rng(0).permutation(N), True),
+        (np.arange(N) * 3 // 2 + 1, True),
+        (np.arange(N) + 1001, True),
+        (np.arange(N) * 700 + 20_000, False),  # sorted salaries
+        (np.arange(N) // 4 + 18, False),  # sorted ages
+    ],
+)
+def test_a_first_column_that_numbers_the_rows_is_an_identifier(first, is_identifier):
+    assert bool(guess_roles(table(p=first, q=MEASURE, label=FLAG)).identifier) == is_identifier
+
+
+def test_row_numbers_without_a_header_are_no_feature(read):
+    rows = read("".join(f"{row},{'ab'[row > 9]}\n" for row in range(1, 21)))
+    assert guess_roles(rows).features == ()
 
 
 def test_a_lone_counting_column_is_the_feature():

@@ -4,18 +4,26 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from svmcore import DataError, read_table
+from svmcore import DataError, ReadOptions, TableModel
+from svmcore.data.matching import later_cells
 from svmcore.data.spreadsheet import to_csv
 from svmcore.evaluation.explanation import explain
 from svmcore.evaluation.prediction import predict
-from svmcore.evaluation.tables import answer_text, scored_rows, support_terms
+from svmcore.evaluation.tables import answer_text, support_terms
 from svmcore.experiment.experiment import Experiment
 from svmcore.experiment.sources import Drawn, Example, Generated
 from tests.samples import csv, customers, fitted, hostile, uploaded
 
 
 def put(experiment, content):
-    return predict(fitted(experiment), read_table(io.BytesIO(content)), experiment.source.table)
+    result = fitted(experiment)
+    model = TableModel.of(result, experiment.source.table)
+    cells = later_cells(io.BytesIO(content), model.schema, ReadOptions())
+    return predict(model, cells, result.dataset)
+
+
+def scored_rows(prediction):
+    return prediction.scored.table()
 
 
 def test_the_terms_of_a_textbook_case():
@@ -37,7 +45,7 @@ def test_the_terms_sum_to_the_decision_value(data, kernel):
     for row in range(5, 120, 19):
         explanation = explain(result, result.dataset.features.iloc[[row]])
         f = explanation.pair.solution.decision_function(result.X[[row]])[0]
-        assert result.model.predict(result.X[[row]])[0] == explanation.pair.codes[int(f > 0)]
+        assert result.model.predict(result.X[[row]])[0] == explanation.pair.codes[int(f >= 0)]
         assert explanation.decision == pytest.approx(f)
         assert explanation.by_row.terms.sum() == pytest.approx(f)
         assert explanation.by_row.names[-1] == "b"
@@ -57,13 +65,28 @@ def test_digits_lost_between_huge_terms_are_owned_up_to():
     assert explanation.by_row.terms.sum() == pytest.approx(explanation.decision, abs=1e-5)
 
 
+def test_the_printed_terms_add_up_on_unscaled_data():
+    points = tuple((1e5 + x, 3e4 - 2 * x + y) for x in (0.13, 1.7, 3.3, 4.9) for y in (0, 1.1))
+    result = fitted(Experiment(Drawn(points, (0,) * 4 + (1,) * 4)))
+    explanation = explain(result, result.dataset.features.iloc[[1]] + 0.37)
+    for breakdown in (explanation.by_row, explanation.by_feature):
+        printed = [float(f"{term:.{breakdown.digits}g}") for term in breakdown.terms]
+        assert sum(printed) == pytest.approx(explanation.decision, abs=1e-3)
+
+
+def test_a_row_on_the_boundary_goes_to_the_later_class():
+    experiment = Experiment(Drawn(((0,), (2,)), (0, 1), ("x",)))
+    (answer,) = scored_rows(put(experiment, b"x\n1\n")).to_dict("records")
+    assert (answer["f(x)"], answer["Predicted class"]) == (0, "+1")
+
+
 def test_a_tied_vote_is_called_one():
     points = ((0, 0), (4, 0), (5, 1), (3, 5), (1, 5), (-1, 2))
     result = fitted(Experiment(Drawn(points, (0, 0, 1, 1, 2, 2), classes=("a", "b", "c"))))
     X = np.random.RandomState(0).uniform(0, 5, (4000, 2))
     tied = X[result.model.votes(X).max(axis=1) == 1][:1]
     explanation = explain(result, pd.DataFrame(tied, columns=["x₁", "x₂"]))
-    assert "So does “b”, and a tie goes" in answer_text(explanation, ("a", "b", "c"))
+    assert "So does “b”, and a tie goes" in answer_text(explanation.votes, ("a", "b", "c"), 0)
 
 
 def test_a_messy_file_is_scored_in_order_beside_its_own_columns(monkeypatch):
@@ -76,7 +99,13 @@ def test_a_messy_file_is_scored_in_order_beside_its_own_columns(monkeypatch):
     messy["INCOME"] = messy["INCOME"].astype(object).where(messy.index != 5, "unknown?")
     prediction = put(experiment, csv(messy))
     rows = scored_rows(prediction)
-    assert list(rows.columns) == ["Predicted class", "f(x) (model)", "Correct", *messy.columns]
+    assert list(rows.columns) == [
+        "Predicted class",
+        "f(x) (model)",
+        "Correct",
+        "Warning",
+        *messy.columns,
+    ]
     assert rows["f(x) (model)"].to_numpy() == pytest.approx(f)
     assert rows["ID"].tolist() == new["id"].tolist()
     assert rows["INCOME"][5] == "unknown?"
@@ -111,7 +140,7 @@ def test_training_rows_are_recognised_in_another_file():
 def test_many_classes_get_votes_and_their_pairs_own_decision_value():
     experiment = Experiment.on_table(Example("iris"))
     result, table = fitted(experiment), experiment.source.table
-    first = scored_rows(predict(result, table, table)).iloc[0]
+    first = TableModel.of(result, table).predict(table.frame).iloc[0]
     assert first.iloc[:4].tolist() == ["setosa", 2, "versicolor", 1]
     assert first["f(x) > 0 means"] == "versicolor"
     assert first["f(x)"] == pytest.approx(result.pairs[0].solution.decision[0])
@@ -120,7 +149,7 @@ def test_many_classes_get_votes_and_their_pairs_own_decision_value():
 def test_generated_points_can_be_scored_from_their_own_download():
     experiment = Experiment(Generated(size=20))
     table = experiment.source.table
-    download = to_csv(scored_rows(predict(fitted(experiment), table, table)))
+    download = to_csv(TableModel.of(fitted(experiment), table).predict(table.frame))
     assert put(experiment, download).scores.accuracy == 1
 
 

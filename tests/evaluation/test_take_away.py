@@ -1,6 +1,4 @@
 import json
-import runpy
-import sys
 from html.parser import HTMLParser
 
 import pytest
@@ -8,7 +6,6 @@ import pytest
 from svmcore.evaluation.cross_validation import cross_validate
 from svmcore.evaluation.importance import measure_importance
 from svmcore.evaluation.report import Findings, to_report
-from svmcore.evaluation.script import to_script
 from svmcore.evaluation.tuning import tune, tuned_values
 from svmcore.experiment.experiment import Experiment
 from svmcore.experiment.sources import Drawn, Example, Generated
@@ -40,40 +37,6 @@ class Document(HTMLParser):
     def handle_data(self, data):
         if self.cdata_elem not in ("script", "style"):
             self.text += data
-
-
-@pytest.mark.parametrize("name", EXPERIMENTS)
-def test_the_script_prints_the_apps_numbers(name, tmp_path, monkeypatch, capsys):
-    experiment, tuned = EXPERIMENTS[name](), name == "upload"
-    script = tmp_path / "experiment.py"
-    script.write_text(to_script(experiment, tuned), encoding="utf-8")
-    monkeypatch.setattr(sys, "argv", [str(script)])
-    monkeypatch.chdir(tmp_path)
-    if experiment.private:
-        (tmp_path / experiment.source.title).write_bytes(experiment.source.content)
-    runpy.run_path(str(script))
-    printed = capsys.readouterr().out
-
-    result = fitted(experiment)
-    evaluation = cross_validate(result)
-    for pair in result.pairs:
-        fit = pair.solution
-        assert (
-            f"{len(fit.support)} support vectors, margin {fit.margin:.6g}, b {fit.b:.6g}" in printed
-        )
-        assert ascii(pair.classes[1]) in printed
-    assert f"Training accuracy: {evaluation.training_accuracy:.3%}" in printed
-    assert f"Cross-validated accuracy: {evaluation.scores.accuracy:.3%}" in printed
-    assert f"balanced accuracy: {evaluation.scores.balanced_accuracy:.3%}" in printed
-    assert str(evaluation.scores.confusion) in printed
-    if tuned:
-        search = tune(result.dataset, result.settings)
-        assert f"Held-out accuracy: {search.test.accuracy:.3%}" in printed
-
-
-def test_the_script_for_too_few_points_leaves_out_cross_validation(capsys):
-    exec(to_script(Experiment(Drawn(((0,), (2,)), (0, 1), ("x",)))), {})
-    assert capsys.readouterr().out.endswith("margin 1, b -1\nTraining accuracy: 100.000%\n")
 
 
 @pytest.mark.parametrize("name", ["generated", "drawn", "example", "upload"])

@@ -4,7 +4,7 @@ from svmcore.experiment.experiment import Experiment
 from svmcore.experiment.sources import Drawn, Example, Generated
 from tests import samples
 from tests.samples import csv, customers, hostile
-from tests.ui.visitor import press, start, upload, visit
+from tests.ui.visitor import press, run, start, upload, visit
 
 TABS = {
     "evaluate": ["Scores", "Tuning", "Features", "Rows to review"],
@@ -47,6 +47,7 @@ def test_without_a_model_the_page_offers_the_remedy(page):
 
 def test_hostile_names_are_escaped_wherever_markdown_is_read():
     app = upload(start(), samples.HOSTILE_FILE, csv(hostile()))
+    run(app.button(key="candidate 0").click())
     for page, tabs in TABS.items():
         for tab in tabs:
             main = visit(app, page, tab).main

@@ -8,7 +8,6 @@ from typing import IO
 
 from svmcore.data import limits
 from svmcore.data.cells import Cells, Note, ReadOptions
-from svmcore.data.numbers import DECIMALS
 from svmcore.data.reading.arff import read_arff
 from svmcore.data.reading.delimited import SEPARATORS, read_delimited
 from svmcore.data.reading.formats import binary_format, text_format
@@ -17,11 +16,10 @@ from svmcore.data.reading.libsvm import read_libsvm
 from svmcore.data.reading.matlab import read_matlab
 from svmcore.data.reading.parquet import read_parquet
 from svmcore.data.reading.text import ENCODINGS, guess_encoding, line_batches
-from svmcore.data.reading.typed import read_table
 from svmcore.data.reading.workbook import read_workbook
 from svmcore.errors import DataError
 
-__all__ = ["DECIMALS", "ENCODINGS", "SEPARATORS", "Source", "read_cells", "read_table"]
+__all__ = ["ENCODINGS", "SEPARATORS", "Source", "read_cells"]
 
 Source = str | os.PathLike[str] | IO[bytes]
 

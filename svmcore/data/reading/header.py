@@ -6,11 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from svmcore.data.cells import ReadOptions, as_mask, matches, trimmed
-from svmcore.data.columns import NUMBER_GAPS
+from svmcore.data.cells import ReadOptions, matches, trimmed
+from svmcore.data.gaps import is_gap
 from svmcore.data.reading.grid import WHITE_SPACE, Grid
 from svmcore.errors import DataError
 
@@ -85,7 +84,7 @@ class _Sample:
         self.cells[inside] = flat.to_numpy(zero_copy_only=False)
         self.values, gaps = np.zeros_like(inside), ~inside
         self.values[inside] = matches(flat, _VALUE)
-        gaps[inside] = as_mask(pc.is_in(flat, NUMBER_GAPS))
+        gaps[inside] = is_gap(flat)
         self.words = ~self.values & ~gaps
         self.comments = matches(pa.array(self.cells[:, 0], pa.string()), COMMENT)
         if self.comments.all():

@@ -7,7 +7,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from svmcore.data.cells import as_mask, matches
-from svmcore.data.columns import NUMBER_GAPS
+from svmcore.data.gaps import is_gap
 from svmcore.data.reading.grid import Grid
 from svmcore.data.reading.header import COMMENT, Top
 
@@ -28,7 +28,7 @@ def interruptions(grid: Grid, top: Top, every_row: bool) -> list[tuple[NDArray[n
     leads = grid.leads()
     position = np.arange(len(grid))
     numeric = np.append(top.numeric, False)[np.minimum(grid.indents, len(top.numeric))]
-    wordy = ~as_mask(pc.is_in(leads, NUMBER_GAPS)) & ~matches(leads, r"[-+.,\deE]+")
+    wordy = ~is_gap(leads) & ~matches(leads, r"[-+.,\deE]+")
     if not wordy[top.start + top.header :].any() and not matches(leads, _RULE).any():
         return []
     lone = wordy & (grid.filled == 1) & (grid.indents == grid.indents.min()) & (top.width > 1)

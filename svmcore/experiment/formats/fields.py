@@ -13,13 +13,14 @@ from itertools import groupby
 from svmcore.data.examples import EXAMPLES
 from svmcore.data.generators import SHAPES
 from svmcore.data.limits import MAX_BYTES, MAX_COLUMNS
-from svmcore.data.on_disk import Content
+from svmcore.data.schema import KINDS
 from svmcore.data.table import ReadOptions
 from svmcore.errors import DataError, FormatError
-from svmcore.experiment.experiment import Experiment, View, positions_of, roles_at
+from svmcore.experiment.experiment import Experiment, View
 from svmcore.experiment.gallery import GALLERY
+from svmcore.experiment.positions import Positions, positions_of, roles_at
 from svmcore.experiment.settings import Settings
-from svmcore.experiment.sources import Absent, Drawn, Example, Generated, Positions, Upload
+from svmcore.experiment.sources import Absent, Content, Drawn, Example, Generated, Upload
 
 VERSION = 2
 MAX_DRAWING_BYTES = 200_000  # ample for the most points at full precision, and their names
@@ -99,8 +100,9 @@ def _source_fields(experiment: Experiment, with_data: bool) -> dict[str, object]
     assert positions is not None
     columns = asdict(positions) | {"features": _runs(positions.features)}
     if isinstance(source, Example):
-        return {"data": source.name, **columns}
+        return {"data": source.name, **columns, "types": _types_text(source.types)}
     file = {"file": source.title[:TITLE_LENGTH], **asdict(source.options), **columns}
+    file["types"] = _types_text(source.options.types)
     if isinstance(source, Upload) and with_data:
         return {"data": "file", **file, "content": _pack(source.content)}
     return {"data": "file-elsewhere", **file, "digest": source.digest[:DIGEST_LENGTH]}
@@ -147,7 +149,7 @@ def _experiment(fields: Mapping[str, str]) -> Experiment:
     )
     source: Example | Upload
     if data in EXAMPLES:
-        source = Example(data)
+        source = Example(data, _types(fields))
     else:
         title = fields["file"][:TITLE_LENGTH]
         options = ReadOptions(
@@ -156,6 +158,8 @@ def _experiment(fields: Mapping[str, str]) -> Experiment:
             decimal=fields.get("decimal"),
             header=_FLAGS[fields["header"]] if "header" in fields else None,
             sheet=_optional(fields, "sheet"),
+            header_line=_optional(fields, "header_line"),
+            types=_types(fields),
         )
         if data == "file-elsewhere":
             absent = Absent(title, _digest(fields), options, positions)
@@ -222,6 +226,18 @@ def _expand(runs: str) -> tuple[int, ...]:
     if len(set(positions)) < len(positions):
         raise ValueError(runs)
     return positions
+
+
+def _types_text(types: tuple[tuple[int, str], ...]) -> str | None:
+    """((2, "number"), (5, "exact")) is "2-number.5-exact"."""
+    return ".".join(f"{position}-{kind}" for position, kind in types) or None
+
+
+def _types(fields: Mapping[str, str]) -> tuple[tuple[int, str], ...]:
+    parts = [part.split("-") for part in fields["types"].split(".")] if "types" in fields else []
+    if any(kind not in KINDS for _, kind in parts):
+        raise ValueError(fields["types"])
+    return tuple((_position(position), kind) for position, kind in parts)
 
 
 def _pack(content: Content) -> str:

@@ -22,7 +22,7 @@ MAX_PACKABLE = 200_000  # bytes of a file that could conceivably compress to a l
 # Mail and social sites add parameters of their own, which are none of the link's business.
 KEYS = {
     *("v", "data", "size", "spread", "gap", "seed", "points", "content", "digest"),
-    *("file", "encoding", "separator", "decimal", "header", "sheet"),
+    *("file", "encoding", "separator", "decimal", "header", "sheet", "header_line", "types"),
     *("label", "features", "identifier", "positive"),
     *("kernel", "C", "margin", "gamma", "degree", "coef0", "standardise", "balanced"),
     *("plot", "pair", "up", "lesson", "tab", "exercise", "compact", "hidden", "numbered"),

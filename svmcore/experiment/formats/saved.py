@@ -14,6 +14,8 @@ from svmcore.experiment.formats.fields import (
     read_version,
     to_fields,
 )
+from svmcore.experiment.formats.files import declares
+from svmcore.experiment.sources import Content
 
 FORMAT = "margin-lab experiment"
 MAX_SAVED_MEGABYTES = ceil(MAX_MEGABYTES * 7 / 5)  # the largest file, incompressible, in base64
@@ -23,6 +25,11 @@ def to_saved(experiment: Experiment) -> bytes:
     fields = to_fields(experiment, with_data=True)
     saved = {"format": FORMAT, "version": VERSION, "check": checksum(fields), "fields": fields}
     return json.dumps(saved, indent=2).encode()
+
+
+def is_saved(content: Content) -> bool:
+    """Whether the file says that it is a saved experiment, whole or not."""
+    return declares(content, FORMAT)
 
 
 def from_saved(content: bytes) -> Experiment:

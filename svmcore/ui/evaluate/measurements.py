@@ -15,12 +15,11 @@ from svmcore.experiment.result import Result
 from svmcore.experiment.settings import Settings
 from svmcore.experiment.sources import digest
 from svmcore.progress import OutOfTimeError, time_limited, unwatched
-from svmcore.ui.host import work
+from svmcore.ui.host import estimates, work
 from svmcore.ui.shell import state
 from svmcore.ui.shell.long_work import Invitation, run
 
 QUICK_IMPORTANCE = 40_000  # rows × features × rival classes that take about a second
-SEARCH_COST = 10  # a search queues like one fit of this many times its rows
 COMPLETION_SECONDS = 20  # a download shows no progress, so it cannot take long
 MAX_SEARCHES = 20  # kept for each visitor, at about 100 KB each
 
@@ -44,7 +43,7 @@ def evaluation(result: Result) -> Evaluation | None:
         state.current().key,
         lambda progress: cross_validate(result, progress),
         "Cross-validation",
-        heavy,
+        estimates.refit(result),
         invitation if heavy else None,
     )
 
@@ -61,20 +60,20 @@ def importance(result: Result) -> Importance | None:
         state.current().key,
         lambda progress: measure_importance(result.dataset, result.settings, progress),
         "Measuring the features",
-        slow,
+        estimates.refit(result),
         invitation if slow else None,
     )
 
 
 def tuning(result: Result, invitation: Invitation) -> Tuning | None:
     """A search outlasts changes to the settings that it tunes."""
-    known, (rows, features) = _known_tuning(), result.X.shape
+    known = _known_tuning()
     found = run(
         "tuning",
         _search_key(),
         lambda progress: known or tune(result.dataset, result.settings, progress),
         "Tuning",
-        not known and work.is_heavy(SEARCH_COST * rows, features),
+        0 if known else estimates.refit(result),
         None if known else invitation,
     )
     if found and not known:
@@ -132,7 +131,7 @@ def _known_tuning() -> Tuning | None:
 
 def _search_key() -> Hashable:
     experiment = state.current()
-    return experiment.data_key, search_base(experiment.settings)
+    return experiment.rows_key, search_base(experiment.settings)
 
 
 def _source_key() -> str:

@@ -16,7 +16,7 @@ from svmcore.evaluation.tuning import tuned_values
 from svmcore.experiment.result import Result
 from svmcore.kernels import Ints
 from svmcore.ui.evaluate import measurements
-from svmcore.ui.host import work
+from svmcore.ui.host import estimates
 from svmcore.ui.shell import state
 from svmcore.ui.shell.long_work import Invitation
 from svmcore.ui.widgets.chart import show_chart
@@ -128,13 +128,13 @@ def take_away(result: Result) -> None:
         "Report",
         lambda: to_report(experiment, result, measurements.completed(found, result)),
         "report.html",
-        work.is_heavy(*result.X.shape),
+        estimates.refit(result),
         help="One HTML file with live plots, which works offline. It includes some of your rows. "
         "Work that starts from a button is in it once you have run it.",
     )
     download(
         "Script",
-        lambda: to_script(experiment, found.tuning is not None),
+        lambda: to_script(experiment),
         "experiment.py",
-        help="A short Python script that reproduces these numbers.",
+        help="A few lines of Python that fit this model, save it and score with it.",
     )

@@ -1,22 +1,24 @@
 """Scoring a table: taking in the file, and showing what the model says of each row."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import PurePath
 
 import pandas as pd
 import streamlit as st
 
+from svmcore.data.cells import Cells
 from svmcore.data.spreadsheet import beside, to_csv
-from svmcore.data.table import Table
 from svmcore.errors import MarginLabError
 from svmcore.evaluation.prediction import Prediction, predict
 from svmcore.evaluation.summaries import headlines
-from svmcore.evaluation.tables import decision_meaning, scored_rows
-from svmcore.experiment.result import Result
-from svmcore.experiment.sources import Upload, digest
-from svmcore.ui.host import work
+from svmcore.evaluation.tables import decision_meaning
+from svmcore.experiment.scored import Scored
+from svmcore.experiment.sources import LaterFile, digest
+from svmcore.ui.host import estimates, work
 from svmcore.ui.predict.explanation import show_explanation
-from svmcore.ui.shell import long_work, state
+from svmcore.ui.predict.model_file import Answering
+from svmcore.ui.shell import long_work
 from svmcore.ui.widgets.downloads import download
 from svmcore.ui.widgets.file_input import FileInput, Incoming
 from svmcore.ui.widgets.scorecard import show_classes, show_curves, show_headlines
@@ -33,74 +35,96 @@ FILE_INPUT = FileInput("score waiting")
 _FILE, _REFUSAL = "score file", "score refusal"
 
 
-def file_to_score() -> Upload | None:
+@dataclass(frozen=True)
+class Rows:
+    """Some rows to score, which are read only if their answers are not known already."""
+
+    title: str
+    key: str  # with the model's, it covers all that the answers depend on
+    read: Callable[[], Cells]
+    shape: tuple[int, int]
+
+
+def file_to_score() -> LaterFile | None:
     """The uploader, and the last file that could be read."""
     label = "A file with the same features, in any order. With the label too, you get its accuracy."
     FILE_INPUT.uploader(label, "score upload")
     with st.container():
         FILE_INPUT.receive(_read)
         if refusal := st.session_state.get(_REFUSAL):
-            title, reason = map(literal, refusal)
-            st.error(reason, title=title, icon=":material/error:")
-        upload: Upload | None = st.session_state.get(_FILE)
-        if upload is not None:
-            _describe(upload)
-    return upload
+            refused, reason = refusal
+            st.error(literal(reason), title=literal(refused.refusal_title), icon=":material/error:")
+            with st.popover("Read that file differently", type="tertiary"):
+                FILE_INPUT.reading_controls("score retry", refused, None)
+        file: LaterFile | None = st.session_state.get(_FILE)
+        if file is not None:
+            _describe(file)
+    return file
 
 
 def show_scored(
-    result: Result,
-    table: Table,
-    title: str,
-    slot: str,
-    version: Hashable = None,
-    invitation: long_work.Invitation | None = None,
+    answering: Answering, rows: Rows, slot: str, invitation: long_work.Invitation | None = None
 ) -> None:
-    """`version` tells one table in this `slot` from another."""
-    experiment = state.current()
-    key, heavy = (experiment.key, version), work.is_heavy(len(table.frame), result.X.shape[1])
+    model, (height, width) = answering.model, rows.shape
+    training = answering.result.dataset if answering.result else None
+    encoded = len(model.preprocessor.sources_)
+    memory = estimates.table(height, width + len(model.classes))
     prediction = long_work.run(
         slot,
-        key,
-        lambda progress: predict(result, table, experiment.source.table, progress),
+        (answering.key, rows.key),
+        lambda progress: predict(model, rows.read(), training, progress),
         "Scoring",
-        heavy,
-        invitation if heavy else None,
+        memory,
+        invitation if work.is_heavy(height, encoded) else None,
     )
     if prediction is None:
         return
+    scored = prediction.scored
     with st.container():
+        if scored.rows.matching.by_position:
+            _show_matching(scored)
         _summary(prediction, slot)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader("Predictions", anchor=False)
-        name = f"{PurePath(title).stem}_scored.csv"
-        download("Download CSV", lambda: to_csv(scored_rows(prediction)), name, heavy)
-    row = _rows(prediction, f"{slot} {digest(repr((experiment.data_key, version)).encode())}")
-    show_explanation(result, prediction.features.iloc[[row - 1]], slot)
+        name = f"{PurePath(rows.title).stem}_scored.csv"
+        download("Download CSV", lambda: to_csv(scored.table()), name, memory)
+    key = f"{slot} {digest(repr((answering.rows_key, rows.key)).encode())}"
+    if row := _rows(scored, key, explained=answering.result is not None):
+        show_explanation(answering, scored.rows.features.iloc[[row - 1]], slot)
 
 
 def _read(file: Incoming) -> None:
     st.session_state.pop(_REFUSAL, None)
     try:
-        st.session_state[_FILE] = Upload.read(file.title, file.content, file.corrections)
+        st.session_state[_FILE] = LaterFile.read(file.title, file.content, file.corrections)
     except MarginLabError as error:
-        st.session_state[_REFUSAL] = file.refusal_title, str(error)
+        st.session_state[_REFUSAL] = file, str(error)
 
 
-def _describe(upload: Upload) -> None:
+def _describe(file: LaterFile) -> None:
     def remove() -> None:
         for name in (_FILE, _REFUSAL):
             st.session_state.pop(name, None)
 
-    table = upload.table
     with st.container(horizontal=True, vertical_alignment="center"):
-        size = counted(len(table.frame), "row")
-        st.markdown(f":material/description: **{literal(upload.title)}**, {size}", width="content")
-        if table.format != "libsvm":
+        st.markdown(f":material/description: **{literal(file.title)}**", width="content")
+        if file.guessed.format in ("text", "workbook"):
             with st.popover("Read it differently", type="tertiary"):
-                FILE_INPUT.reading_controls("score", Incoming.again(upload), table)
+                FILE_INPUT.reading_controls("score", Incoming.again(file), file.guessed)
         st.button("Remove", type="tertiary", icon=":material/close:", on_click=remove)
-    _show_notes([str(note) for note in table.notes], "on reading the file")
+
+
+def _show_matching(scored: Scored) -> None:
+    sources = scored.rows.matching.sources
+    text = "The file has no header, so its columns were matched by position. Check the matching."
+    st.info(text, icon=":material/swap_horiz:")
+    first = scored.cells.frame.iloc[0]
+    matching = {
+        "Place in the file": scored.cells.frame.columns.get_indexer(list(sources.values())) + 1,
+        "Its first cell": [str(first[own]) for own in sources.values()],
+        "Taken as": list(sources),
+    }
+    show_table(pd.DataFrame(matching), most=5, width="content", alt="How the columns were matched")
 
 
 def _summary(prediction: Prediction, slot: str) -> None:
@@ -118,7 +142,8 @@ def _summary(prediction: Prediction, slot: str) -> None:
                 show_classes(scores, slot)
                 show_curves(scores, slot)
     expanded = not prediction.familiar and len(prediction.notes) <= OPEN_NOTES
-    _show_notes(prediction.notes, "on matching the columns", expanded)
+    reading = [str(note) for note in prediction.scored.cells.notes]
+    _show_notes([*reading, *prediction.notes], "on reading the rows", expanded)
 
 
 def _show_notes(notes: Sequence[str], subject: str, expanded: bool = False) -> None:
@@ -127,11 +152,11 @@ def _show_notes(notes: Sequence[str], subject: str, expanded: bool = False) -> N
             st.markdown("\n".join(f"- {literal(note)}" for note in notes))
 
 
-def _rows(prediction: Prediction, key: str) -> int:
-    """Show the scored rows, and return the number of the one to explain."""
-    total, columns = prediction.table.frame.shape
-    shown = scored_rows(prediction, MAX_ROWS_SHOWN, MAX_COLUMNS_SHOWN)
-    text = decision_meaning(prediction.classes)
+def _rows(scored: Scored, key: str, explained: bool) -> int | None:
+    """Show the scored rows, and return the number of the one to explain, if one can be."""
+    total, columns = scored.cells.frame.shape
+    shown = scored.table(MAX_ROWS_SHOWN, MAX_COLUMNS_SHOWN)
+    text = f"{scored.summary}. {decision_meaning(scored.classes)}"
     if total > MAX_ROWS_SHOWN or columns > MAX_COLUMNS_SHOWN:
         part = (
             f"{counted(len(shown), 'row')} and {counted(min(columns, MAX_COLUMNS_SHOWN), 'column')}"
@@ -148,11 +173,13 @@ def _rows(prediction: Prediction, key: str) -> int:
         digits=10,
         column_config={"f(x)": st.column_config.NumberColumn(format="%.4g")},
         key=f"{key} table",
-        on_select=select,
+        on_select=select if explained else "ignore",
         selection_mode="single-row",
         most=8,
         alt="The predicted class of each row",
     )
+    if not explained:
+        return None
     row: int = st.number_input(
         "Row to explain",
         min_value=1,

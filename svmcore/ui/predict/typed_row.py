@@ -7,8 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from svmcore.data.dataset import LARGEST_VALUE
-from svmcore.experiment.result import Result
-from svmcore.ui.shell import state
+from svmcore.ui.predict.model_file import Answering
 from svmcore.ui.widgets.text import literal
 
 MAX_BOXES = 16  # with more features than this, the visitor picks those to type in
@@ -16,10 +15,10 @@ FIRST_BOXES = 8
 DIGITS = 6  # a starting value is rounded to what its box shows
 
 
-def typed_row(result: Result) -> pd.DataFrame:
+def typed_row(answering: Answering) -> pd.DataFrame:
     """The row as it stands, with NaN for an empty box. It outlasts changes of page and settings."""
-    data = state.current().data_key
-    fill, categories = result.preprocessor.fill_, result.preprocessor.categories_
+    data, preprocessor = answering.rows_key, answering.model.preprocessor
+    fill, categories = preprocessor.fill_, preprocessor.categories_
     names = list(fill)
     text = "Each feature starts at its median or most common value. An empty box counts as a gap."
     if len(names) > MAX_BOXES:
@@ -43,14 +42,30 @@ def typed_row(result: Result) -> pd.DataFrame:
                 st.session_state[key] = (
                     start if name in categories else float(f"{start:.{DIGITS}g}")
                 )
-            value = _box(name, key, categories.get(name))
+            value = _box(answering, name, key)
             values[name] = np.nan if value is None else value
     return pd.DataFrame([values])
 
 
-def _box(name: str, key: str, categories: tuple[str, ...] | None) -> str | float | None:
+def _box(answering: Answering, name: str, key: str) -> str | float | None:
     shared: dict[str, Any] = {"key": key, "placeholder": "Gap", "persist_state": "session"}
-    if categories is not None:
+    if categories := answering.model.preprocessor.categories_.get(name):
         return st.selectbox(literal(name), categories, index=None, **shared)
-    value = st.number_input(literal(name), value=None, step=1.0, format="%g", **shared)
+    value = st.number_input(
+        literal(name), value=None, step=_step(answering, name), format="%g", **shared
+    )
     return None if value is None else float(np.clip(value, -LARGEST_VALUE, LARGEST_VALUE))
+
+
+def _step(answering: Answering, name: str) -> float:
+    """A power of ten that is a fraction of the column's spread, and at least 1 for a count."""
+    if answering.result is None:  # a saved model knows only a typical value and, perhaps, a scale
+        preprocessor = answering.model.preprocessor
+        scale = preprocessor.scale_[preprocessor.sources_.index(name)]
+        standardised = answering.model.settings.standardise
+        spread, whole = scale if standardised else abs(float(preprocessor.fill_[name])), False
+    else:
+        values = answering.result.dataset.features[name].dropna()
+        spread, whole = values.std(), (values % 1 == 0).all()
+    step = float(f"1e{np.floor(np.log10(spread / 2)):.0f}") if spread > 0 else 1.0
+    return max(step, 1.0) if whole else step

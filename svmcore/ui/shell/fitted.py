@@ -5,8 +5,8 @@ from typing import Any
 
 import streamlit as st
 
+from svmcore.data.cells import unique_names
 from svmcore.data.dataset import Dataset
-from svmcore.data.table import unique_names
 from svmcore.errors import DataError
 from svmcore.experiment.remedies import Remedies, remedies
 from svmcore.experiment.result import Outcome, Refusal, Result, fit, fit_pair

@@ -1,15 +1,15 @@
 """The sidebar's controls for a table: its file, its label and its features."""
 
 from dataclasses import replace
+from typing import Any
 
 import streamlit as st
 
 from svmcore.data.dataset import Dataset
-from svmcore.data.roles import guess_roles
-from svmcore.experiment.experiment import View, first_roles
+from svmcore.experiment.corrections import with_label, with_roles
 from svmcore.experiment.sources import Upload
 from svmcore.ui.shell import fitted, state
-from svmcore.ui.shell.uploads import FILE_INPUT
+from svmcore.ui.shell.uploads import FILE_INPUT, SIDEBAR_UPLOADER, show_rejection
 from svmcore.ui.widgets.controls import bound, select
 from svmcore.wording import counted
 
@@ -17,10 +17,12 @@ from svmcore.wording import counted
 def upload_controls() -> None:
     source = state.current().source
     FILE_INPUT.uploader(
-        "CSV, Excel or LIBSVM file",
-        "upload",
-        help="It needs a column of classes. The server keeps it only while you are here.",
+        "A table: CSV, Excel and others",
+        SIDEBAR_UPLOADER,
+        help="CSV, Excel, OpenDocument, Parquet, ARFF, MATLAB or LIBSVM, with a column of classes. "
+        "The server keeps it only while you are here.",
     )
+    show_rejection(in_sidebar=True)
     if isinstance(source, Upload):
         st.text(f"{source.title}: {counted(len(source.table.frame), 'row')}")
 
@@ -31,7 +33,7 @@ def column_controls() -> None:
         return
     columns = list(experiment.source.table.frame.columns)
     help = "The column that holds each row's class."
-    select("Label", "label", roles.label, {name: name for name in columns}, _relabel, help=help)
+    select("Label", "label", roles.label, {name: name for name in columns}, relabel, help=help)
     dataset = fitted.dataset_or_reason()
     if isinstance(dataset, Dataset) and len(dataset.classes) == 2:
         select(
@@ -55,18 +57,20 @@ def column_controls() -> None:
         )
 
 
-def _relabel(label: str) -> None:
+def relabel(label: str) -> None:
+    """A label that has been tried on this table comes back with the features that it had."""
     experiment = state.current()
-    table, before = experiment.source.table, experiment.roles
-    roles = first_roles(table, label)
-    if before and before.features != guess_roles(table, before.label).features:
-        # The user chose the features, so they stay.
-        roles = replace(roles, features=tuple(f for f in before.features if f != label))
-    state.adopt(replace(experiment, roles=roles, view=View(experiment.view.plot)))
+    if (before := experiment.roles) is None:
+        return
+    source = repr(experiment.source)
+    known, tried = st.session_state.get("labels tried", (source, {}))
+    tried = (tried if known == source else {}) | {before.label: before}
+    st.session_state["labels tried"] = source, tried
+    roles = tried.get(label) or with_label(experiment.source.table, before, label)
+    state.adopt(with_roles(experiment, roles))
 
 
-def _reassign(**changes: object) -> None:
+def _reassign(**changes: Any) -> None:
     experiment = state.current()
     if experiment.roles:
-        roles = replace(experiment.roles, **changes)  # type: ignore[arg-type]
-        state.adopt(replace(experiment, roles=roles).with_view(up=None))
+        state.adopt(with_roles(experiment, replace(experiment.roles, **changes)))

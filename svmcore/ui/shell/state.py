@@ -6,9 +6,10 @@ import streamlit as st
 from cachetools import LRUCache
 
 from svmcore.errors import DataError, FormatError
-from svmcore.experiment.experiment import Experiment, roles_at
+from svmcore.experiment.experiment import Experiment
 from svmcore.experiment.formats.link import from_link, is_link, to_link
 from svmcore.experiment.gallery import GALLERY, open_lesson
+from svmcore.experiment.positions import roles_at
 from svmcore.experiment.sources import Absent, Drawn, Example, Generated, Upload
 from svmcore.ui.host.streamlit_internals import came_by_back_or_forward
 from svmcore.ui.shell.history import History, Step

@@ -1,89 +1,125 @@
-"""An upload as the new experiment. One that cannot be used leaves the current one as it was."""
+"""An upload as the new experiment. Until it can be fitted, the current one stays as it was."""
 
 from dataclasses import dataclass, replace
 
 import streamlit as st
 
-from svmcore.errors import MarginLabError
-from svmcore.experiment.experiment import Experiment, classes_of, first_roles
-from svmcore.experiment.formats.saved import from_saved
+from svmcore.data.label import LabelQuestion, likeliest_label
+from svmcore.errors import DataError, MarginLabError
+from svmcore.experiment.corrections import read_again
+from svmcore.experiment.experiment import Experiment
+from svmcore.experiment.formats.model_file import is_model
+from svmcore.experiment.formats.saved import from_saved, is_saved
 from svmcore.experiment.sources import Absent, Upload, digest
+from svmcore.ui.host import work
 from svmcore.ui.shell import state
 from svmcore.ui.widgets.file_input import FileInput, Incoming
+from svmcore.ui.widgets.label_question import ask_for_label
 from svmcore.ui.widgets.text import literal
 
 FILE_INPUT = FileInput("incoming")
+SIDEBAR_UPLOADER = "upload"
 
 
 @dataclass(frozen=True)
 class Rejected:
+    """A file that did not become the experiment, and how far it got."""
+
     file: Incoming
-    reason: str
-    experiment: Experiment | None  # if the file could at least be read
+    reason: str | LabelQuestion
+    upload: Upload | None  # if the file could be read
+    experiment: Experiment | None  # if it also has a label
 
 
 def take_in(file: Incoming) -> None:
-    before, after = state.current(), None
+    before, upload, after = _awaiting(file), None, None
     try:
-        after = _opened(file, before)
-        if not _is_saved(file):
+        if is_model(file.content):
+            raise DataError("This is a saved model. Open it on the Predict page.")
+        if is_saved(file.content):
+            state.adopt(_kept(from_saved(bytes(file.content))))
+            return
+        if file.corrections is None:
+            upload = work.keep(before.read_file(file.title, file.content))
+        else:
+            upload = work.keep(Upload.read(file.title, file.content, file.corrections))
+        if _is_corrected(before, upload) and file.corrections is not None:
+            # Even if it cannot be fitted now, so that the next correction can mend that.
+            after = read_again(before, upload, file.label)
+        else:
+            after = before.with_upload(upload, file.label)
             after.dataset()
     except MarginLabError as error:
-        st.session_state["rejected"] = Rejected(file, str(error), after)
+        # An error's traceback would keep the whole reading alive.
+        reason = error.with_traceback(None) if isinstance(error, LabelQuestion) else str(error)
+        st.session_state["rejected"] = Rejected(file, reason, upload, after)
         return
     state.adopt(after)
-    if _is_another_file(before, after) and not _is_saved(file):
+    if isinstance(before.source, Absent) and not before.source.is_(upload.digest):
         state.notify(
             "This is not the data that the link was made with. The kernel and margin are the "
-            "link's, but the columns were guessed afresh."
+            "link's, but the columns were chosen afresh."
         )
 
 
-def show_rejection() -> None:
+def show_rejection(in_sidebar: bool = False) -> None:
+    """The refusal or the question, beside the control that the file came through."""
     rejected: Rejected | None = st.session_state.get("rejected")
     if rejected is None:
         return
-    file, experiment = rejected.file, rejected.experiment
-    title = literal(file.refusal_title)
-    st.error(literal(rejected.reason), title=title, icon=":material/error:")
-    with st.container(horizontal=True):
-        if experiment is not None:
-            st.button("Open it and choose the columns", on_click=state.adopt, args=(experiment,))
-        if not _is_saved(file):
-            with st.popover("Read it differently"):
-                table = experiment.source.table if experiment else None
-                FILE_INPUT.reading_controls("retry", file, table)
+    file, reason, upload = rejected.file, rejected.reason, rejected.upload
+    if in_sidebar != (file.uploader == SIDEBAR_UPLOADER):
+        if not in_sidebar:
+            waits = "needs its label" if isinstance(reason, LabelQuestion) else "was not opened"
+            text = f"“{file.title}” {waits}: see the sidebar. This is still the earlier experiment."
+            st.info(literal(text), icon=":material/arrow_back:")
+        return
+
+    def answer(label: str) -> None:
+        FILE_INPUT.send(replace(file, label=label))
+
+    columns = upload.table.frame.columns.tolist() if upload else []
+    with st.container(border=isinstance(reason, LabelQuestion)):
+        if isinstance(reason, LabelQuestion):
+            ask_for_label(file.title, reason, columns, answer)
+        else:
+            st.error(literal(reason), title=literal(file.refusal_title), icon=":material/error:")
+        _ways_on(rejected)
+
+
+def _ways_on(rejected: Rejected) -> None:
+    file, upload, experiment = rejected.file, rejected.upload, rejected.experiment
+    with st.container(horizontal=True, gap="xsmall"):
+        if upload and not isinstance(rejected.reason, LabelQuestion):
+            st.button("Open it and choose the columns", on_click=_open, args=(upload, experiment))
+        if not (is_saved(file.content) or is_model(file.content)):
+            with st.popover("Read it differently", type="tertiary"):
+                table = upload.table if upload else None
+                FILE_INPUT.reading_controls("retry", replace(file, label=None), table)
         st.button(
             "Dismiss", type="tertiary", on_click=st.session_state.pop, args=("rejected", None)
         )
 
 
-def _is_saved(file: Incoming) -> bool:
-    return file.title.lower().endswith(".json")
+def _open(upload: Upload, experiment: Experiment | None) -> None:
+    state.adopt(experiment or Experiment.on_table(upload, likeliest_label(upload.table)))
 
 
-def _opened(file: Incoming, before: Experiment) -> Experiment:
-    if _is_saved(file):
-        return from_saved(bytes(file.content))
-    if file.corrections is None:
-        # A link's settings wait for their file, even if another has been tried first.
-        wanted = st.session_state.get("wanted")
-        if wanted and wanted.source.is_(digest(file.content)):
-            before = st.session_state.pop("wanted")
-        return before.with_file(file.title, file.content)
-    upload = Upload.read(file.title, file.content, file.corrections)
-    after = Experiment.on_table(upload)
-    if not (isinstance(before.source, Upload) and before.source.digest == upload.digest):
-        return after
-    # The same file, read differently: the settings stay, and the roles too if the columns do.
-    if before.roles and before.source.table.frame.dtypes.equals(upload.table.frame.dtypes):
-        roles = before.roles
-        if roles.positive not in classes_of(upload.table, roles.label):
-            roles = replace(roles, positive=first_roles(upload.table, roles.label).positive)
-        after = replace(after, roles=roles)
-    return replace(after, settings=before.settings)
+def _awaiting(file: Incoming) -> Experiment:
+    """A link's settings wait for their file, even if another has been tried first."""
+    wanted = st.session_state.get("wanted")
+    if file.corrections is None and wanted and wanted.source.is_(digest(file.content)):
+        experiment: Experiment = st.session_state.pop("wanted")
+        return experiment
+    return state.current()
 
 
-def _is_another_file(before: Experiment, after: Experiment) -> bool:
-    wanted, given = before.source, after.source
-    return isinstance(wanted, Absent) and isinstance(given, Upload) and not wanted.is_(given.digest)
+def _is_corrected(before: Experiment, upload: Upload) -> bool:
+    return isinstance(before.source, Upload) and before.source.digest == upload.digest
+
+
+def _kept(experiment: Experiment) -> Experiment:
+    source = experiment.source
+    return (
+        replace(experiment, source=work.keep(source)) if isinstance(source, Upload) else experiment
+    )

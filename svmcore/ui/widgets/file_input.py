@@ -6,15 +6,18 @@ from typing import Any
 
 import streamlit as st
 
+from svmcore.data.cells import Cells, ReadOptions
 from svmcore.data.limits import MAX_MEGABYTES
-from svmcore.data.on_disk import Content, content_on_disk
-from svmcore.data.reading import DECIMALS, ENCODINGS, SEPARATORS
-from svmcore.data.table import ReadOptions, Table
-from svmcore.experiment.sources import Upload
-from svmcore.ui.host import work
-from svmcore.ui.host.streamlit_internals import forget_upload
-from svmcore.ui.shell import state
+from svmcore.data.numbers import DECIMALS
+from svmcore.data.reading import ENCODINGS, SEPARATORS
+from svmcore.data.table import Table
+from svmcore.experiment.sources import Content, LaterFile, Upload
+from svmcore.ui.host import incoming
 from svmcore.ui.widgets.controls import Titles, select
+from svmcore.wording import shortened
+
+NO_HEADER = 0  # in the list of lines
+CELLS_SHOWN, LONGEST_LINE = 5, 40  # of each line in that list
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,8 @@ class Incoming:
     title: str
     content: Content
     corrections: ReadOptions | None = None  # None for a new file
+    label: str | None = None  # once the visitor has answered which column to predict
+    uploader: str | None = None  # the key of the one that it came through
 
     @property
     def refusal_title(self) -> str:
@@ -30,8 +35,8 @@ class Incoming:
         )
 
     @classmethod
-    def again(cls, upload: Upload) -> "Incoming":
-        return cls(upload.title, upload.content, upload.corrections)
+    def again(cls, file: Upload | LaterFile) -> "Incoming":
+        return cls(file.title, file.content, file.corrections)
 
 
 @dataclass(frozen=True)
@@ -47,54 +52,72 @@ class FileInput:
         def take() -> None:
             file = st.session_state[f"{key} {sent}"]
             if file is not None and not file.closed:
-                st.session_state[self.name] = Incoming(file.name, content_on_disk(file.getvalue()))
                 st.session_state[f"{key} count"] = sent + 1
-                forget_upload(file.file_id)
-                file.close()
+                if (content := incoming.take(file)) is not None:
+                    self.send(Incoming(file.name, content, uploader=key))
 
         options.setdefault("max_upload_size", MAX_MEGABYTES)
         st.file_uploader(label, key=f"{key} {sent}", on_change=take, **options)
+        incoming.warn_if_folder_is_full()
+
+    def send(self, file: Incoming) -> None:
+        st.session_state[self.name] = file
+
+    def correct(self, file: Incoming, **changes: Any) -> None:
+        """What the visitor has not corrected is guessed again, in the light of what they have."""
+        if changes.keys() & {"sheet", "separator"}:
+            changes["types"] = ()  # they are held by position, and these are other columns
+        if "sheet" in changes:
+            changes |= {"header": None, "header_line": None}
+        self.send(replace(file, corrections=replace(file.corrections or ReadOptions(), **changes)))
 
     def receive(self, read: Callable[[Incoming], None]) -> None:
         """Pass on the waiting file, if any. A superseded run leaves it for the next."""
         file: Incoming | None = st.session_state.get(self.name)
-        if file is None:
-            return
-        heavy = len(file.content) > work.HEAVY_BYTES
-        # Reading the state while waiting lets Streamlit end a run that has been superseded.
-        with st.spinner("Reading the file"), work.in_turn(heavy, state.current):
-            read(file)
-        del st.session_state[self.name]
+        if file is not None:
+            incoming.read(file.content, lambda: read(file))
+            del st.session_state[self.name]
 
-    def reading_controls(self, key: str, file: Incoming, table: Table | None) -> None:
-        """Show how a file was understood; a change reads it again."""
-        corrections = file.corrections or ReadOptions()
-        understood = table.options if table else corrections
+    def reading_controls(self, key: str, file: Incoming, read: Table | Cells | None) -> None:
+        """Show how a file was understood, if it was. A change reads it again."""
+        understood = read.options if read else file.corrections or ReadOptions()
+        form = read.format if read else "text"
 
-        def offer(label: str, name: str, titles: Titles) -> None:
-            def correct(value: Any) -> None:
-                # What the user has not corrected is guessed again, in the light of what they have.
-                changed = replace(corrections, **{name: value})
-                st.session_state[self.name] = replace(file, corrections=changed)
-
+        def offer(label: str, name: str, titles: Titles, width: int = 150) -> None:
             value = getattr(understood, name)
-            titles = titles if value in titles else {value: str(value or "Guess"), **titles}
+            titles = titles if value in titles else {value: str(value or "Automatic"), **titles}
             select(
                 label,
                 f"{key} {name}",
                 value,
                 titles,
-                correct,
-                width=290 if name == "encoding" else 150,
+                lambda chosen: self.correct(file, **{name: chosen}),
+                width=width,
             )
 
-        form = table.format if table else "text"
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            if table and len(table.sheets) > 1:
-                offer("Sheet", "sheet", dict(enumerate(table.sheets)))
+            if read and len(read.sheets) > 1:
+                offer("Sheet", "sheet", dict(enumerate(read.sheets)))
+            if form in ("text", "arff", "libsvm"):
+                offer("Encoding", "encoding", ENCODINGS, width=270)
             if form == "text":
-                offer("Encoding", "encoding", ENCODINGS)
                 offer("Separator", "separator", SEPARATORS)
+            if understood.decimal or (form in ("text", "workbook") and not isinstance(read, Table)):
                 offer("Decimal mark", "decimal", DECIMALS)
-            if form != "libsvm":
-                offer("First row", "header", {True: "Column names", False: "Data"})
+            if form in ("text", "workbook"):
+                self._header_control(f"{key} header", file, read)
+
+    def _header_control(self, key: str, file: Incoming, read: Table | Cells | None) -> None:
+        def choose(line: int | str | None) -> None:
+            if str(line).strip().isdecimal():  # a line that was typed comes as text
+                number = int(str(line))
+                self.correct(file, header=number != NO_HEADER, header_line=number or None)
+
+        line = (read.header_line or NO_HEADER) if read else None
+        titles: dict[int | None, str] = {NO_HEADER: "None: every line is data"}
+        for number, row in read.first_rows.items() if read else ():
+            cells = shortened(", ".join(row[:CELLS_SHOWN]), LONGEST_LINE)
+            titles[number] = f"Line {number}: {cells}"
+        titles.setdefault(line, f"Line {line}" if line else "Automatic")
+        help = "The line that names the columns. For one that is not listed, type its number."
+        select("Header", key, line, titles, choose, width=250, help=help, accept_new_options=True)

@@ -10,7 +10,7 @@ def scored(app):
 
 def score(app, frame):
     visit(app, "predict", "Score a file")
-    return run(app.main.file_uploader[0].upload("next.csv", csv(frame)))
+    return run(app.main.file_uploader[-1].upload("next.csv", csv(frame)))
 
 
 @pytest.fixture
@@ -43,7 +43,7 @@ def test_the_file_to_score_outlasts_pages_and_settings_and_is_rescored(app):
 
 def test_an_unreadable_file_leaves_the_last_one_in_place(app):
     score(app, customers(30, seed=1))
-    run(app.main.file_uploader[0].upload("empty.csv", b""))
+    run(app.main.file_uploader[-1].upload("empty.csv", b""))
     assert app.error
     assert len(scored(app)) == 30
     assert not press(app, "Remove").dataframe

@@ -3,6 +3,7 @@ import pytest
 from svmcore.experiment.experiment import Experiment
 from svmcore.experiment.formats.saved import to_saved
 from svmcore.ui.shell.frame import PAGES
+from tests.samples import csv, customers
 from tests.ui.visitor import LI_HANG, alphas, experiment_of, press, run, start, text, upload
 
 
@@ -26,30 +27,60 @@ def test_a_stray_label_is_named_with_its_line():
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [(b"\n\n", "empty"), (b"a,class\n1,x\n2,x\n", "single class"), (bytes(range(256)) * 9, "")],
-    ids=["empty", "one class", "binary"],
+    [(b"\n\n", "empty"), (b"id,class\n1,x\n2,y\n", "no features"), (bytes(range(256)) * 9, "")],
+    ids=["empty", "labels only", "binary"],
 )
 def test_a_failed_upload_leaves_the_experiment(content, cause):
     app = upload(start(), "li.csv", LI_HANG)
     before = experiment_of(app)
     upload(app, "bad.csv", content)
-    assert cause in app.error[0].value
+    assert cause in app.sidebar.error[0].value
     assert experiment_of(app) == before
     assert len(alphas(app)) == 4
 
 
-def test_a_rejected_file_can_be_opened_to_choose_another_label():
-    app = upload(start(), "odd.csv", b"a,group,label\n1,u,x\n2,u,x\n5,v,x\n7,v,x\n")
+def test_a_rejected_file_can_be_opened_to_choose_the_columns():
+    app = upload(start(), "odd.csv", b"id,class\n1,u\n2,u\n5,v\n7,v\n")
     press(app, "Open it and choose the columns")
-    run(app.selectbox(key="label").set_value("group"))
+    run(app.multiselect(key="features").set_value(["id"]))
     assert "Optimal" in text(app)
+
+
+def test_nothing_is_fitted_until_the_label_is_chosen():
+    app = upload(start(), "li.csv", LI_HANG)
+    before = experiment_of(app)
+    upload(app, "odd.csv", b"a,group,label\n1.5,u,x\n2,u,x\n5,v,x\n7,v,x\n")
+    assert "Which column do you want to predict?" in text(app)
+    assert "The last column, “label”, has one value, “x”." in text(app)
+    assert experiment_of(app) == before
+    run(app.sidebar.button(key="candidate 0").click())
+    assert experiment_of(app).roles.label == "group"
+    assert "Optimal" in text(app)
+    assert "Which column" not in text(app)
+
+
+def test_another_label_and_back_restores_the_features():
+    app = upload(start(), "c.csv", csv(customers()))
+    run(app.multiselect(key="features").set_value(["income", "plan"]))
+    before = experiment_of(app).roles
+    run(app.selectbox(key="label").set_value("plan"))
+    assert experiment_of(app).roles.features == ("income",)
+    assert experiment_of(run(app.selectbox(key="label").set_value("class"))).roles == before
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [(b'[{"a": 1, "class": "x"}]', "JSON data"), (b'{"format": "margin-lab model"}', "Predict")],
+)
+def test_other_json_is_refused_as_what_it_is(content, cause):
+    assert cause in upload(start(), "some.json", content).sidebar.error[0].value
 
 
 def test_the_reading_can_be_corrected():
     app = upload(start(), "n.csv", b"10,20,1\n1,2,0\n2,1,0\n5,6,1\n6,5,1\n")
     run(app.switch_page(PAGES["Data"]))
     assert "5 rows" in text(app)
-    run(app.selectbox(key="reading header").set_value(True))
+    run(app.selectbox(key="reading header").set_value(1))
     assert list(experiment_of(app).source.table.frame) == ["10", "20", "1"]
     assert "4 rows" in text(app)
 

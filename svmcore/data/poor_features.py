@@ -1,0 +1,167 @@
+"""The columns that would mislead a model or swamp it, and so are left out until they are chosen."""
+
+import re
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from svmcore.data.cells import unnamed
+from svmcore.data.classes import is_numeric
+from svmcore.data.table import Table
+
+EMPTY = "empty"
+MOSTLY_EMPTY = "mostly empty"
+CONSTANT = "constant"
+IDENTIFIER = "identifier"
+FREE_TEXT = "free text"
+DATE = "date or time"
+MANY_CATEGORIES = "too many categories"
+SPLIT = "train or test marker"
+
+_IDENTIFIER_NAME = re.compile(
+    r"(.* )?(id|uuid|guid)|id .*|index|idx|row( ?(names?|id|num|number))?|no|nr|#|unnamed 0"
+)
+# "Employee number" names rows, but "page number" may not, so these must never repeat.
+_SERIAL_NAME = re.compile(
+    r"(.* )?(number|num|no|nr|nummer|serial|code|key)|.*nummer|(user|cust.*)id"
+)
+_SPLIT_NAME = re.compile(r"(is )?(train|test)|k? ?fold")
+_SPLIT_VALUES = r"(?i)train(ing)?|test(ing)?|val(id(ation)?)?|dev|hold-?out"
+_DATE = (
+    r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d\d(\d\d)?|\d\d?:\d\d(:\d\d)?"
+    r"|\d\d?[- ][A-Za-z]{3,9}[- ]\d\d(\d\d)?|[A-Za-z]{3,9} \d\d?, \d{4})([ T].*)?"
+)
+_DATE_NAMES = {"date", "datetime", "timestamp", "datum"}
+# Excel's day number for 1954. Under a date's name, larger numbers are days or seconds.
+_EARLIEST_SERIAL = 20_000
+
+# In a shorter table, 1, 2, 3, … is as likely a feature as a row count.
+_FEWEST_COUNTED_ROWS = 12
+# Row numbers stay row numbers after some rows are deleted, up to about half of them.
+_MOST_NUMBERS_A_ROW = 2
+# A named first column that counts up from here is a serial number. From less, it may be an age.
+_SMALLEST_SERIAL = 100
+# A first column with no name, whose whole numbers are this large and hardly repeat, is a code.
+_SMALLEST_CODE, _DISTINCT_CODES = 100_000, 0.9
+# With fewer values than this, real categories may well all differ.
+_FEWEST_NAMES = 5
+_FEWEST_FREE_TEXTS = 20
+# More one-hot columns than this from one column swamp the others; the user may still choose it.
+_MOST_CATEGORIES = 100
+# With fewer of its cells filled, a column would consist of the value that fills its gaps.
+_LEAST_FILLED_SHARE = 0.2
+# Enough rows to see what kind of text a column holds.
+_GLANCE = 100
+
+
+def left_out(table: Table, label: str | None = None) -> dict[str, str]:
+    """The columns that would make poor features, each with the reason."""
+    frame, first = table.frame, table.frame.columns[0]
+    reasons = {name: _reason(name, column) for name, column in frame.items() if name != label}
+    if first in reasons and _names_the_rows(table, first):
+        reasons[first] = IDENTIFIER
+    if all(reasons.values()) and table.schema.has_header:
+        # When nothing else is left, a column such as x = 1, 2, 3, … is the feature.
+        for name, reason in reasons.items():
+            serial = name == unnamed(0) or _is_serial_name(name)
+            if reason == IDENTIFIER and is_numeric(frame[name]) and not serial:
+                reasons[name] = None
+    return {name: reason for name, reason in reasons.items() if reason}
+
+
+def words(name: str) -> str:
+    """'PassengerId' and 'passenger_id' both give 'passenger id'."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
+    return " ".join(re.findall(r"[^\W_]+|#", spaced.casefold()))
+
+
+def _is_serial_name(name: str) -> bool:
+    return bool(_IDENTIFIER_NAME.fullmatch(words(name)) or _SERIAL_NAME.fullmatch(words(name)))
+
+
+def _names_the_rows(table: Table, first: str) -> bool:
+    """Whether the first column is an identifier by its place, whatever its name."""
+    column = table.frame[first]
+    if column.dtype.kind == "f" or table.schema.sparse:
+        return False
+    if first == unnamed(0) and table.schema.has_header:
+        return bool(column.is_unique)  # pandas and R write their row names so
+    if not is_numeric(column) or len(column) < _FEWEST_COUNTED_ROWS:
+        return False
+    values = column.to_numpy()
+    if column.is_unique and _counts_rows(np.sort(values)):
+        return True
+    rising = bool((np.diff(values) > 0).all())
+    if table.schema.has_header:
+        dense = np.ptp(values) < _MOST_NUMBERS_A_ROW * len(values)
+        return bool(rising and dense and values[0] >= _SMALLEST_SERIAL)
+    distinct = column.nunique() >= _DISTINCT_CODES * len(values)
+    return rising or bool(distinct and np.median(values) >= _SMALLEST_CODE)
+
+
+def _reason(name: str, column: pd.Series) -> str | None:
+    values = column.to_numpy() if is_numeric(column) else column.dropna()
+    if is_numeric(column):
+        values = values[~np.isnan(values)]
+    if len(values) == 0:
+        return EMPTY
+    spoken = words(name)
+    reason = _number_reason(spoken, values) if is_numeric(column) else _text_reason(spoken, values)
+    if reason is None and _SPLIT_NAME.fullmatch(spoken) and _is_split(spoken, column):
+        return SPLIT
+    return reason or (MOSTLY_EMPTY if len(values) < _LEAST_FILLED_SHARE * len(column) else None)
+
+
+def _is_split(spoken: str, column: pd.Series) -> bool:
+    """A column called "test" is a marker if it says true or false, and otherwise a result."""
+    values = column.dropna().drop_duplicates().astype("str")
+    pattern = r"\d\d?" if "fold" in spoken else r"(?i)true|false|t|f"
+    if spoken in ("is train", "is test", "train"):
+        pattern += "|0|1"
+    return bool(values.str.fullmatch(pattern).all())
+
+
+def _number_reason(spoken: str, values: NDArray[np.float64]) -> str | None:
+    if values.min() == values.max():
+        return CONSTANT
+    if values.min() > _EARLIEST_SERIAL and _DATE_NAMES.intersection(spoken.split()):
+        return DATE
+    if _IDENTIFIER_NAME.fullmatch(spoken):
+        if _whole(values) and 2 * len(np.unique(values)) > len(values):
+            return IDENTIFIER
+    elif _SERIAL_NAME.fullmatch(spoken) and _whole(values):
+        return IDENTIFIER if len(np.unique(values)) == len(values) >= _FEWEST_COUNTED_ROWS else None
+    return IDENTIFIER if _counts_rows(values) else None
+
+
+def _counts_rows(values: NDArray[np.float64]) -> bool:
+    """Whether these are 1, 2, 3, …, perhaps with some left out."""
+    if len(values) < _FEWEST_COUNTED_ROWS or not 0 <= values[0] <= _MOST_NUMBERS_A_ROW:
+        return False
+    dense = len(values) - 1 <= values[-1] <= _MOST_NUMBERS_A_ROW * len(values)
+    return bool(dense and _whole(values) and (np.diff(values) > 0).all())
+
+
+def _text_reason(spoken: str, values: pd.Series) -> str | None:
+    distinct = values.nunique()
+    if distinct == 1:
+        return CONSTANT
+    glance = values.iloc[:_GLANCE]
+    mostly_distinct = 2 * distinct > len(values)
+    if mostly_distinct and _IDENTIFIER_NAME.fullmatch(spoken):
+        return IDENTIFIER
+    if glance.str.fullmatch(_DATE).mean() > 0.5:
+        return DATE
+    if distinct == len(values) >= _FEWEST_NAMES:
+        # A code or a person's name has up to three words; more make a sentence.
+        return IDENTIFIER if glance.str.count(" ").median() < 3 else FREE_TEXT
+    if mostly_distinct and distinct >= _FEWEST_FREE_TEXTS:
+        return FREE_TEXT
+    if distinct > _MOST_CATEGORIES:
+        return MANY_CATEGORIES
+    return SPLIT if values.drop_duplicates().str.fullmatch(_SPLIT_VALUES).all() else None
+
+
+def _whole(values: NDArray[np.float64]) -> bool:
+    return bool((values == np.floor(values)).all())

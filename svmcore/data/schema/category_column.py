@@ -1,0 +1,70 @@
+"""Learning a column of categories: which cells are gaps, and which spellings are one value."""
+
+import re
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from svmcore.data.cells import as_mask, matches
+from svmcore.data.classes import folded
+from svmcore.data.gaps import MARKERS, is_gap
+from svmcore.data.schema.column_types import Category, Written
+from svmcore.data.schema.learned_column import LearnedColumn, conversion_note, gap_notes, verbatim
+from svmcore.wording import quoted
+
+# With more values than this a column names things, and two that look alike are still two.
+_MOST_JOINED = 5_000
+_SALES_REGIONS = "EU|EMEA|APAC|APJ|ANZ|LATAM|MEA|MENA|ROW"
+# In AA, Aa and aa the letter case is the value.
+_GENOTYPE = re.compile(r"(?:([a-z])\1)+", re.IGNORECASE)
+
+
+def learn_category(
+    written: Written, lines: NDArray[np.int64], name: str, exact: bool
+) -> LearnedColumn:
+    """If `exact`, every spelling is a value of its own, and only an empty cell is a gap."""
+    cells = written.text
+    spellings, sizes = pc.value_counts(cells).flatten()
+    kept = ~(as_mask(pc.equal(spellings, "")) if exact else _gaps(spellings))
+    values = pd.Index(spellings.filter(kept), dtype="str")
+    if not exact and len(values) <= _MOST_JOINED:
+        values = _usual_spellings(values, sizes.to_numpy()[kept])
+
+    category = Category(values)
+    column = category.read(written)
+    gaps = column.isna().to_numpy()
+    notes = gap_notes(gaps, lines, name, cells)
+    if len(values) == kept.sum():
+        errors = not spellings.filter(~kept).to_pandas().isin(MARKERS).all()
+        return LearnedColumn(category, column, notes, verbatim(cells) if errors else None)
+    own = verbatim(cells)
+    respelt = (column != own).to_numpy() & ~gaps
+    first = int(respelt.argmax())
+    example = f"{quoted(own[first])} as {quoted(column[first])}"
+    return LearnedColumn(
+        category, column, [conversion_note(respelt, lines, name, example), *notes], own
+    )
+
+
+def _gaps(spellings: pa.Array) -> NDArray[np.bool_]:
+    gaps = is_gap(spellings, among_numbers=False)
+    others = spellings.filter(~gaps)
+    # Beside EU and AS, NA is North America. Beside YES and NO it is still a gap.
+    two_letter_codes = len(others) > 1 and matches(others, "[A-Z]{2}").all()
+    if gaps.any() and (two_letter_codes or matches(others, _SALES_REGIONS).any()):
+        return gaps & ~as_mask(pc.equal(spellings, "NA"))
+    return gaps
+
+
+def _usual_spellings(spellings: pd.Index, sizes: NDArray[np.int64]) -> pd.Index:
+    """The most common spelling of each value, or the earliest of those that tie."""
+    texts = spellings[np.argsort(-sizes, kind="stable")].tolist()
+    if len(texts) > 1 and all(map(_GENOTYPE.fullmatch, texts)):
+        return spellings
+    usual: dict[str, str] = {}
+    for text in texts:
+        usual.setdefault(folded(text), text)
+    return pd.Index(usual.values(), dtype="str")

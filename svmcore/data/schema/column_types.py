@@ -1,0 +1,133 @@
+"""The two types of column. Each reads a cell by itself, whatever the other cells hold."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Self
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from svmcore.data.cells import Cells, trimmed
+from svmcore.data.classes import class_text, folded, is_numeric, squeezed
+from svmcore.data.gaps import is_gap, without
+from svmcore.data.numbers import is_currency, plain_numbers, written_numbers
+
+_PLAIN_NUMBER = re.compile(r"[-+−]?[0-9]+([.,][0-9]*)?")
+
+
+@dataclass(frozen=True, eq=False)
+class Written:
+    """One column's cells, without the spaces and single quotation marks around them."""
+
+    text: pa.Array
+    # A workbook's real numbers among its text, which no decimal mark applies to; NaN elsewhere.
+    stored: NDArray[np.float64] | None = None
+
+    @classmethod
+    def of(cls, cells: Cells, name: str) -> Self:
+        column = cells.frame[name]
+        text = pa.array(class_text(column).fillna("") if is_numeric(column) else column)
+        text = trimmed(text.combine_chunks() if isinstance(text, pa.ChunkedArray) else text)
+        if pc.any(pc.starts_with(text, "'")).as_py():
+            text = pc.replace_substring_regex(text, r"^'([^']*)'$", r"\1")
+        return cls(text, cells.stored_numbers.get(name))
+
+    @property
+    def typed_in(self) -> pa.Array:
+        """The text, with a null in place of each stored number."""
+        return self.text if self.stored is None else without(self.text, ~np.isnan(self.stored))
+
+
+@dataclass(frozen=True, eq=False)
+class NumbersRead:
+    values: NDArray[np.float64]  # NaN in the gaps and at the unreadable cells
+    unreadable: NDArray[np.bool_]
+    rewritten: NDArray[np.bool_]  # more than the decimal mark had to be interpreted
+
+
+@dataclass(frozen=True)
+class Number:
+    decimal: str | None = None  # None where training showed no mark; a point is then assumed
+    unit: str = ""
+    strict: bool = False  # the user chose the mark, so a cell with the other one is unreadable
+
+    def read(self, written: Written) -> NumbersRead:
+        cells, mark = written.typed_in, self.decimal or "."
+        unreadable = rewritten = np.zeros(len(cells), dtype=bool)
+        values = plain_numbers(cells, mark)
+        if values is None:
+            cells = without(cells, is_gap(cells))
+            values = plain_numbers(cells, mark)
+        if values is None:
+            found = written_numbers(cells, mark, self.strict)
+            usual = found.units.isin([unit for unit in found.units.categories if self._takes(unit)])
+            values, rewritten = np.where(usual, found.values, np.nan), found.rewritten & usual
+            unreadable = np.isnan(values) & cells.is_valid().to_numpy(zero_copy_only=False)
+        if written.stored is not None:
+            values = np.where(np.isnan(written.stored), values, written.stored)
+        return NumbersRead(values, unreadable, rewritten)
+
+    def _takes(self, unit: str) -> bool:
+        """A currency sign on a plain amount leaves no doubt, but "%" or "million" does."""
+        return unit in ("", self.unit) or (not self.unit and is_currency(unit))
+
+
+@dataclass(frozen=True, eq=False)
+class Category:
+    """A marker such as NA is a gap unless it is one of the `values`."""
+
+    values: pd.Index
+
+    @classmethod
+    def of(cls, values: Iterable[str]) -> Self:
+        return cls(pd.Index(list(values), dtype="str"))
+
+    def read(self, written: Written) -> pd.Series:
+        """Each cell as training spelt it, NaN for a gap, and its own text if it is unseen."""
+        encoded = written.text.dictionary_encode()
+        spellings = pd.Series(encoded.dictionary, dtype="str")
+        other = ~spellings.isin(self.values).to_numpy()
+        if other.any():
+            gaps = other & is_gap(encoded.dictionary, among_numbers=False)
+            spellings[other & ~gaps] = self.spelt(spellings[other & ~gaps].tolist())
+            spellings[gaps] = np.nan
+        return pd.Series(spellings.array.take(encoded.indices.to_numpy()))
+
+    def spelt(self, texts: list[str]) -> list[str]:
+        """Each text as the one value that it can stand for, or else as it is."""
+        known, found = self.values.tolist(), dict[str, str]()
+        likenesses: tuple[Callable[[str], Hashable], ...] = (str, folded, squeezed, _as_number)
+        for likeness in likenesses:
+            if not (left := [text for text in texts if text not in found]):
+                break
+            keys = [likeness(value) for value in known]
+            sizes = Counter(keys)
+            sole = {key: value for key, value in zip(keys, known, strict=True) if sizes[key] == 1}
+            found |= {text: sole[key] for text in left if (key := likeness(text)) in sole}
+        return [found.get(text, text) for text in texts]
+
+
+ColumnType = Number | Category
+
+
+@dataclass(frozen=True, eq=False)
+class Schema:
+    """All that is needed to read a later file as the training file was read."""
+
+    columns: tuple[str, ...]  # all of the training file's, in its order
+    types: Mapping[str, ColumnType]  # a model keeps only its features' and its label's
+    has_header: bool = True
+    sparse: bool = False  # as in LIBSVM's format, where a feature that is absent is 0
+
+
+def _as_number(text: str) -> Hashable:
+    """Equal for 7, 7.0 and 007, which a spreadsheet turns into one another."""
+    if _PLAIN_NUMBER.fullmatch(text):
+        return Decimal(text.replace(",", ".").replace("−", "-"))
+    return text

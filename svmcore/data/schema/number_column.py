@@ -1,0 +1,195 @@
+"""Learning a column of numbers: whether it is one, and its decimal mark and unit."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from svmcore.data import limits, numbers
+from svmcore.data.cells import Note, as_mask, matches
+from svmcore.data.classes import number_text
+from svmcore.data.gaps import is_gap, without
+from svmcore.data.schema.column_types import Number, NumbersRead, Written
+from svmcore.data.schema.learned_column import LearnedColumn, conversion_note, gap_notes, verbatim
+from svmcore.wording import MOST_NAMED, counted, quoted
+
+# A number column may have one unreadable cell, or this share of them. More make it text.
+_UNREADABLE_SHARE = 0.1
+# A column with so few values, whose words recur, is a scale such as 0, 1, 2, 3+.
+_MOST_SCALE_STEPS = 10
+# Leading zeros, a telephone prefix, or more digits than float64 holds.
+_CODE = r"0\d{2,}|\+\d{7,}|-?\d{16,}"
+_CODE_SHARE = 0.05
+# Whole numbers below this are exact in float64.
+_LARGEST_EXACT = 1e15
+# Enough cells to tell a measurement from a few recurring values.
+_GLANCE = 100
+
+
+@dataclass(frozen=True)
+class DecimalMark:
+    """The file's decimal mark, and how far to trust it."""
+
+    decimal: str
+    shown: bool = False  # by cells that can be read in one way only
+    chosen: bool = False  # by the user, so that no column may differ
+    doubtful: bool = False  # it is not shown, and files with this separator use either
+
+
+def learn_number(
+    written: Written, lines: NDArray[np.int64], name: str, mark: DecimalMark, insist: bool
+) -> LearnedColumn | list[Note]:
+    """The column as numbers or, unless the user insists, the notes on why it stays text."""
+    cells, present = written.text, written.typed_in
+    values = numbers.plain_numbers(present, mark.decimal)
+    quick = values is not None and written.stored is None
+    if values is None:
+        gaps = is_gap(cells)
+        if not insist and not _has_digits(cells, gaps):
+            return []
+        present = without(present, gaps)
+        values = numbers.plain_numbers(present, mark.decimal)
+
+    ambiguous = nothing = np.zeros(len(cells), dtype=bool)
+    if values is not None and (mark.shown or not numbers.contains(present, mark.decimal)):
+        settled = mark.shown or mark.decimal == ","
+        number = Number(mark.decimal if settled else None, strict=mark.chosen)
+    else:
+        decimal, ambiguous = _own_decimal(present, mark)
+        number, quick = Number(decimal, _own_unit(present, decimal, mark), mark.chosen), False
+    read = NumbersRead(values, nothing, nothing) if quick and values is not None else None
+    read = read or number.read(written)
+
+    codes = _codes(cells, read.values)
+    if not insist and (objections := _objections(cells, read, codes, lines, name)) is not None:
+        return objections
+    ambiguous = ambiguous & ~read.unreadable & (mark.doubtful | read.rewritten)
+    notes = _notes(cells, read, (read.rewritten | codes) & ~ambiguous, ambiguous, lines, name)
+    lossy = (read.unreadable | read.rewritten | codes).any() or _has_twins(cells, read.values)
+    return LearnedColumn(number, _narrowed(read.values), notes, verbatim(cells) if lossy else None)
+
+
+def _has_digits(cells: pa.Array, gaps: NDArray[np.bool_]) -> bool:
+    """Whether numbers could be the majority. A column of nothing but plain gaps counts too."""
+    if gaps.all():
+        return bool(is_gap(cells, among_numbers=False).all())
+    start = r"^[^A-Za-z]{0,3}[0-9０-９]|^[-+]?(?i:inf|infinity)$"
+    return bool(2 * (as_mask(pc.match_substring_regex(cells, start)) & ~gaps).sum() > (~gaps).sum())
+
+
+def _own_decimal(cells: pa.Array, mark: DecimalMark) -> tuple[str, NDArray[np.bool_]]:
+    """The column's decimal mark, and the cells for which it is only a guess."""
+    if evident := mark.decimal if mark.chosen else numbers.evident_decimal(cells):
+        return evident, np.zeros(len(cells), dtype=bool)
+    ambiguous = numbers.is_ambiguous(cells)
+    if mark.shown or not ambiguous.any():
+        return mark.decimal, ambiguous
+    # Beside 300 and 926, 1.465 is over a thousand. Beside 2 and 3 it is not.
+    marked = cells.filter(ambiguous)
+    written = "." if numbers.contains(marked, ".") else ","
+    small = np.abs(numbers.written_numbers(marked, written, strict=False).values)
+    whole = np.abs(numbers.written_numbers(cells.filter(~ambiguous), written, False).values)
+    whole = whole[(whole > 0) & (whole < 1000)]
+    if len(whole) and np.median(whole) >= max(100, np.sqrt(1000) * np.median(small)):
+        return numbers.other_mark(written), ambiguous
+    return mark.decimal, ambiguous
+
+
+def _own_unit(cells: pa.Array, decimal: str, mark: DecimalMark) -> str:
+    """The unit that at least half of the numbers have, or a currency that any have."""
+    found = numbers.written_numbers(cells, decimal, mark.chosen)
+    sizes = found.units[~np.isnan(found.values)].value_counts()
+    bare, sizes = sizes.get("", 0), sizes.drop("", errors="ignore")
+    if not sizes.any():
+        return ""
+    usual = str(sizes.idxmax())
+    return usual if sizes[usual] >= bare or numbers.is_currency(usual) else ""
+
+
+def _objections(
+    cells: pa.Array,
+    read: NumbersRead,
+    codes: NDArray[np.bool_],
+    lines: NDArray[np.int64],
+    name: str,
+) -> list[Note] | None:
+    """The notes on why the column should stay text, or None if it should not."""
+    bad = int(read.unreadable.sum())
+    if not (bad or codes.any()):
+        return None
+    good = int((~np.isnan(read.values)).sum())
+    if good <= bad:
+        return []  # too plainly text for a note
+    if codes.any() and _are_codes(cells, codes, good):
+        what = f"Kept as text, so that codes such as {quoted(cells[int(codes.argmax())].as_py())}"
+        return [Note.at(lines[codes], f"{what} stay as they are", name)]
+    words = pc.unique(cells.filter(read.unreadable)).to_pylist()
+    scale = len(words) < bad and len(pc.unique(cells)) <= _MOST_SCALE_STEPS
+    if scale or bad > max(1, _UNREADABLE_SHARE * (good + bad)):
+        what = f"Kept as text, since {bad:,} cells such as {quoted(words[0])} are not numbers"
+        return [Note.at(lines[read.unreadable], what, name)]
+    return None
+
+
+def _are_codes(cells: pa.Array, codes: NDArray[np.bool_], count: int) -> bool:
+    """Whether these are the column's habit. One 007 among ages is a slip; among postcodes, not."""
+    long_codes = int((codes & matches(cells, _CODE)).sum())
+    if long_codes > 1 and long_codes >= _CODE_SHARE * count:
+        return True
+    lengths = pc.binary_length(cells).to_numpy()
+    return long_codes > 0 and bool(count <= 3 or np.ptp(lengths[lengths > 0]) == 0)
+
+
+def _codes(cells: pa.Array, values: NDArray[np.float64]) -> NDArray[np.bool_]:
+    """The whole numbers that would not be written back as they stand."""
+    lengths = pc.binary_length(cells).to_numpy()
+    size = np.abs(values)
+    # A cell of n digits with no leading zero is at least 10ⁿ⁻¹, which rules most cells out.
+    least = np.append([0, 0], 10.0 ** np.arange(1, 17))[np.minimum(lengths - (values < 0), 17)]
+    suspects = (values == np.floor(values)) & ((size < least) | (size >= _LARGEST_EXACT))
+    if suspects.any():
+        suspects[suspects] = matches(cells.filter(suspects), rf"0\d|{_CODE}")
+    return suspects
+
+
+def _has_twins(cells: pa.Array, values: NDArray[np.float64]) -> bool:
+    """Whether a few values recur, and one fraction has two spellings, as 1.1 and 1.10 do."""
+    if len(np.unique(values[:_GLANCE])) > limits.MAX_CLASSES:
+        return False
+    fractions = values > np.floor(values)
+    if not fractions.any():
+        return False
+    return len(np.unique(values[fractions])) < len(pc.unique(cells.filter(fractions)))
+
+
+def _narrowed(values: NDArray[np.float64]) -> NDArray[np.float64] | NDArray[np.int64]:
+    whole = (values == np.floor(values)).all() and np.abs(values).max(initial=0) < _LARGEST_EXACT
+    return values.astype(np.int64) if whole else values
+
+
+def _notes(
+    cells: pa.Array,
+    read: NumbersRead,
+    converted: NDArray[np.bool_],
+    ambiguous: NDArray[np.bool_],
+    lines: NDArray[np.int64],
+    name: str,
+) -> list[Note]:
+    notes = gap_notes(np.isnan(read.values) & ~read.unreadable, lines, name, cells)
+    bad = np.flatnonzero(read.unreadable)
+    notes += [
+        Note.at(lines[[row]], f"{quoted(cells[row].as_py())} is not a number, so it is a gap", name)
+        for row in bad[:MOST_NAMED]
+    ]
+    if (rest := bad[MOST_NAMED:]).size:
+        what = f"Made gaps of {counted(len(rest), 'more cell')} that held no number"
+        notes.append(Note.at(lines[rest], what, name))
+    doubt = "; if that is wrong, set the decimal mark"
+    for chosen, advice in ((converted, ""), (ambiguous, doubt)):
+        if chosen.any():
+            first = int(chosen.argmax())
+            example = f"{quoted(cells[first].as_py())} as {number_text(float(read.values[first]))}"
+            notes.append(conversion_note(chosen, lines, name, example, advice))
+    return notes
