@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from svmcore.data.table import unique_names
+from svmcore.data.cells import unique_names
 from svmcore.experiment.result import Outcome
 from svmcore.theory.exercises.question import question
 from svmcore.theory.marking import is_solved
