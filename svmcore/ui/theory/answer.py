@@ -87,7 +87,9 @@ def show_marks(marks: dict[str, Mark], maximum: float | None = None) -> None:
     for title, found in marks.items():
         box, icon = _LOOKS[found.grade]
         heading = f"**{title}.** " if len(marks) > 1 else ""
-        box(f"{heading}{literal(found.verdict)}", icon=f":material/{icon}:")
+        # Only what could not be read is quoted back to the student.
+        verdict = literal(found.verdict) if found.grade is Grade.UNREADABLE else found.verdict
+        box(f"{heading}{verdict}", icon=f":material/{icon}:")
         lines = [
             f":green[:material/check:] {condition.name}"
             if condition.holds
