@@ -18,6 +18,7 @@ from svmcore.plots.window import Window
 from svmcore.wording import number
 
 THINNEST = 0.45  # the box's shortest side against its longest; any thinner is stretched
+DIAGONAL = 1.55  # of the box, which then fills the plot as the camera sees it
 _SUBSCRIPTS, _SUPERSCRIPTS = (
     str.maketrans("0123456789", to) for to in ("₀₁₂₃₄₅₆₇₈₉", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 )
@@ -51,6 +52,7 @@ def lifted_scene(result: Result, pair: PairResult) -> Scene:
 
     sides = np.subtract(box.high, box.low)
     shape = np.maximum(sides / sides.max(), THINNEST)
+    shape *= DIAGONAL / np.linalg.norm(shape)
     scene: dict[str, Any] = {
         f"{name}axis": {"title": {"text": title}, "range": [low, high]}
         | {"gridcolor": GRID, "showspikes": False, "nticks": 6}

@@ -72,7 +72,7 @@ def _counted_errors(problem: PairProblem, progress: Progress) -> str:
     found = f"**The error** is {_share(len(errors), len(problem.y))}"
     if 0 < len(errors) <= MAX_NAMED:
         found += f": row{'s' * (len(errors) > 1)} {', '.join(map(str, problem.numbers[errors]))}"
-    return f"{found}. A row counts if it lands on the boundary, or is the only one of its class."
+    return f"{found}. A row on the boundary counts as missed, as does the only row of a class."
 
 
 def _share(count: int, rows: int) -> str:

@@ -36,7 +36,7 @@ def recovered(worked: Worked, optimum: Optimum) -> list[Block]:
         kernels = [rf"K(\mathbf {sub('x', worked.ids[i])}, \mathbf x)" for i in places]
         f = equals(F, _plus(signed_sum(zip(beta, kernels, strict=True), more), optimum.b))
     blocks: list[Block] = [
-        text(r"Step 4 gives $\mathbf w$ from the support vectors:"),
+        text(r"The support vectors give $\mathbf w$:"),
         formula(*w),
         *_intercept(worked, optimum),
         text("**The model** is"),

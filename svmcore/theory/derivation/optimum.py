@@ -141,8 +141,8 @@ def _least_bound(worked: Worked, largest: Number) -> Block:
         bound = tex(largest if is_short(largest) else least)
         cause = rf"No $\alpha$ is above ${bound}$."
     return text(
-        rf"{cause} With any $C \ge {bound}$ the soft margin is this hard margin. A small enough "
-        "$C$ lets rows in, and the margin widens."
+        rf"{cause} With any $C \ge {bound}$ for both classes, the soft margin is this hard margin. "
+        "A small enough $C$ lets rows in, and the margin widens."
     )
 
 

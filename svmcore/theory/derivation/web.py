@@ -23,6 +23,7 @@ from svmcore.theory.derivation.document import (
 MAX_COLUMNS = 9  # besides the first; a wider table continues below
 
 _BREAK = r"\allowbreak "
+_NAMESPACE = ' xmlns="http://www.w3.org/1998/Math/MathML" display="inline"'  # HTML needs neither
 _STYLE = """
 body { font: 11pt/1.45 Georgia, serif; max-width: 46em; margin: 2em auto; padding: 0 1em; }
 h1 { font-size: 1.6em; } h2 { font-size: 1.2em; margin-top: 1.6em; } h3 { font-size: 1em; }
@@ -33,6 +34,8 @@ p, td, h1 { overflow-wrap: anywhere; }
 .formula { text-align: center; } .formula math { margin: 0.25em 0; }
 table { border-collapse: collapse; margin: 0.8em auto; break-inside: avoid; }
 th, td { padding: 0.15em 0.7em; text-align: left; } th { border-bottom: 1px solid; }
+mi[mathvariant=bold] { font-weight: bold; text-transform: none; }
+@page { margin: 18mm; }
 pre { white-space: pre-wrap; font-size: 0.8em; } svg { display: block; margin: 1em auto; }
 """
 
@@ -72,7 +75,7 @@ class Html:
                 return f"<p>{self._runs(block.runs)}</p>"
             case Formula():
                 # A browser breaks no line inside MathML, so each piece is a formula of its own.
-                whole = re.sub(r"\\(left|right)(?=[()])", "", _BREAK.join(block.parts))
+                whole = re.sub(r"\\(left|right)(?=[()])", "", (_BREAK + "{}").join(block.parts))
                 pieces = (self._math(rf"\displaystyle {piece}") for piece in whole.split(_BREAK))
                 return f'<p class="formula">{" ".join(pieces)}</p>'
             case Table():
@@ -103,4 +106,10 @@ class Html:
 
 def _mathml(tex: str) -> str:
     tex = tex.replace(_BREAK, "").replace(r"\tfrac12", r"\tfrac{1}{2}")
-    return convert(tex).replace(' xmlns="http://www.w3.org/1998/Math/MathML" display="inline"', "")
+    written = convert(tex).replace(_NAMESPACE, "")
+    # After a bracket, a comma or "=", a minus is a number's sign and takes no space.
+    return re.sub(
+        r"(&#x000(?:28|2C|3D);</mo>(?:<mspace[^>]*>)?<mo)(?=>&#x02212;)",
+        r'\1 form="prefix"',
+        written,
+    )

@@ -3,7 +3,9 @@
 No verdict or finding quotes the optimum, so an exercise can show them all.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from svmcore.errors import DataError
 from svmcore.experiment.result import Outcome
@@ -32,20 +34,21 @@ def mark(
     outcome: Outcome, problem: PairProblem, answer: Answer, progress: Progress = unwatched
 ) -> dict[str, Mark]:
     """A mark for each part that was given, by its title."""
-    parts = {
-        "No hard margin": answer.overlap and (lambda: mark_overlap(problem)),
-        "Support vectors": answer.support
-        and (lambda: mark_support(outcome, problem, answer.support, progress)),
-        " and ".join(["w"] * bool(answer.w) + ["b"] * bool(answer.b)): (answer.w or answer.b)
-        and (lambda: mark_boundary(outcome, problem, answer.w, answer.b)),
-        "Margin": answer.margin and (lambda: mark_margin(problem, answer.margin)),
-        "α": answer.alpha and (lambda: mark_alpha(problem, answer.alpha, progress)),
-    }
+    parts: dict[str, Callable[[], Mark]] = {}
+    if answer.overlap:
+        parts["No hard margin"] = partial(mark_overlap, problem)
+    if answer.support:
+        parts["Support vectors"] = partial(mark_support, outcome, problem, answer.support, progress)
+    if title := " and ".join(name for name, text in (("w", answer.w), ("b", answer.b)) if text):
+        parts[title] = partial(mark_boundary, outcome, problem, answer.w, answer.b)
+    if answer.margin:
+        parts["Margin"] = partial(mark_margin, problem, answer.margin)
+    if answer.alpha:
+        parts["α"] = partial(mark_alpha, problem, answer.alpha, progress)
     marks = {}
     for title, part in parts.items():
         try:
-            if callable(part):
-                marks[title] = part()
+            marks[title] = part()
         except DataError as error:
             marks[title] = Mark(Grade.UNREADABLE, str(error))
     return marks
