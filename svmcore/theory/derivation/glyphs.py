@@ -61,7 +61,7 @@ def _stand_in(mark: str) -> str:
 
 
 def _greek(mark: str) -> str | None:
-    letter, *accents = unicodedata.normalize("NFD", mark)
+    letter, *accents = list(unicodedata.normalize("NFD", mark))
     if not ("α" <= letter <= "ω" or "Α" <= letter <= "Ρ" or "Σ" <= letter <= "Ω"):
         return None
     name = unicodedata.name(letter).split()[-1]
