@@ -1,5 +1,6 @@
 import pytest
 
+from svmcore import fit_table
 from tests.samples import csv, customers
 from tests.ui.visitor import metrics, press, run, start, text, upload, visit
 
@@ -58,3 +59,37 @@ def test_any_scored_row_can_be_explained(app):
     rows = scored(score(app, customers(30, seed=1)))
     run(app.main.number_input[0].set_value(12))
     assert app.dataframe[-1].value["Value"].iloc[-1] == pytest.approx(rows["f(x)"][11])
+
+
+def test_changing_the_positive_class_keeps_the_typed_row(app):
+    def income():
+        return next(box for box in app.main.number_input if box.label == "income")
+
+    visit(app, "predict", "Type a row")
+    run(income().set_value(90.0))
+    run(app.selectbox(key="positive").set_value("no"))
+    assert income().value == 90
+    assert app.subheader[0].value == "Predicted class: yes"
+
+
+def test_a_box_steps_by_a_fraction_of_its_columns_spread():
+    frame = customers().assign(income=lambda rows: rows["income"] / 500)
+    app = visit(upload(start(), "small.csv", csv(frame)), "predict", "Type a row")
+    assert {box.label: box.step for box in app.main.number_input}["income"] == pytest.approx(0.01)
+
+
+def test_a_saved_model_scores_whatever_the_sidebar_holds():
+    model, new = fit_table(customers(), kernel="rbf"), customers(30, seed=1)
+    app = visit(start(), "predict", "Type a row")
+    run(app.main.file_uploader[0].upload("cut.json", model.to_json()[:-9]))
+    assert "damaged" in text(app)
+    run(app.main.file_uploader[0].upload("model.json", model.to_json()))
+    assert [box.label for box in app.main.number_input] == ["income", "noise"]
+    assert scored(score(app, new))["f(x)"].to_numpy() == pytest.approx(model.predict(new)["f(x)"])
+    assert "lacks 2 columns" in text(press(app, "Close the model"))
+
+
+def test_a_matching_by_position_is_shown(app):
+    visit(app, "predict", "Score a file")
+    run(app.main.file_uploader[-1].upload("bare.csv", b"61.5,3.5,a\n40.5,2.5,c\n"))
+    assert app.dataframe[0].value["Taken as"].tolist() == ["income", "noise", "plan"]
