@@ -49,7 +49,7 @@ def test_fit_takes_columns_and_settings(command):
     ],
 )
 def test_a_failure_gives_the_cause_and_changes_no_file(command, tmp_path, line, cause):
-    (tmp_path / "other.csv").write_text("a,b\n1.5,2.5\n2.5,3.5\n3.5,1.5\n")
+    (tmp_path / "other.csv").write_text("u,v\n1.5,2.5\n2.5,3.5\n3.5,1.5\n")
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
     with pytest.raises(SystemExit, match=cause):
         command(line)

@@ -25,7 +25,7 @@ from svmcore.experiment.scored import Scored
 from svmcore.experiment.settings import Settings
 from svmcore.experiment.votes import Votes, blocks, tally
 from svmcore.progress import Progress, Update, unwatched
-from svmcore.solver import Expansion
+from svmcore.solver import Expansion, Solution
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +59,7 @@ class TableModel:
             result.settings,
             replace(table.schema, types=types),
             preprocessor,
-            tuple(pair.solution.f for pair in result.pairs),
+            tuple(_function(pair.solution) for pair in result.pairs),
             int(np.bincount(dataset.y).argmax()),
         )
 
@@ -104,6 +104,13 @@ class TableModel:
     def save(self, path: str | PathLike[str]) -> None:
         """Write the model as JSON, for `load_model`."""
         write_whole(Path(path), self.to_json())
+
+
+def _function(solution: Solution) -> Expansion:
+    """A linear f is w·x + b alone, since the solver's centre may be one of the training rows."""
+    if solution.w is None:
+        return solution.f
+    return replace(solution.f, centre=np.zeros_like(solution.w), offset=solution.b)
 
 
 def load_model(path: str | PathLike[str]) -> TableModel:

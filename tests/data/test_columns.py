@@ -24,6 +24,10 @@ def column(read):
         (["0,435", "1,250", "1,5e3"], [0.435, 1.25, 1500]),
         (["1,234.5", "1,000", "1,23,456"], [1234.5, 1000, 123456]),
         (["1.234,5", "1.000", "2"], [1234.5, 1000, 2]),
+        (["1.465", "300", "2.804"], [1465, 300, 2804]),
+        (["1.465", "3", "2.804"], [1.465, 3, 2.804]),
+        (["19.000", "20.500", "43.000", "7.250"], [19_000, 20_500, 43_000, 7250]),
+        (["'1'", "'-1'"], [1, -1]),
         (["1 234", "1'000", "2’500.5"], [1234, 1000, 2500.5]),
         (["−2", "(3.5)", "4-", "−1e−1"], [-2, -3.5, -4, -0.1]),
         (["$1,200.50", "-$3", "$-4", "($5)", "6"], [1200.5, -3, -4, -5, 6]),
@@ -105,6 +109,16 @@ def test_one_padded_number_does_not_make_a_column_text(column):
     table = column(["5", "007", "12", "130", "41"])
     assert table.frame["v"].tolist() == [5, 7, 12, 130, 41]
     assert table.notes[0].line == 3
+
+
+@pytest.mark.parametrize("others", [["YES", "NO"], ["TRUE", "FALSE"], ["M", "F"]])
+def test_na_beside_capitals_that_are_no_regions_is_a_gap(column, others):
+    assert column([*others, "NA"]).frame["v"].isna().tolist() == [False, False, True]
+
+
+def test_exactly_as_written_keeps_every_spelling_and_marker(column):
+    cells = ["Co", "CO", "NA", "?"]
+    assert column(cells, types=((0, "exact"),)).frame["v"].tolist() == cells
 
 
 def test_gaps_in_text(column):

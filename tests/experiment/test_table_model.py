@@ -16,9 +16,9 @@ from svmcore.data.spreadsheet import to_csv
 from svmcore.experiment.experiment import Experiment
 from tests.samples import csv, customers, fitted
 
+REGIONS, LABELS = ["EU", "NA", "AS"], ["nein", "ja"]
 GERMAN = "pay;rate;region;label\n" + "".join(
-    f"{20 + 3 * row}.000;{row % 4},5 %;{['EU', 'NA', 'AS'][row % 3]};{'ja' if row > 11 else 'nein'}\n"
-    for row in range(24)
+    f"{20 + 3 * row}.000;{row % 4},5 %;{REGIONS[row % 3]};{LABELS[row > 11]}\n" for row in range(24)
 )
 NUMBERS = ["105.000", "1.250,5", "22000", "2,5", "1,234", "2.5", "7 %", "7 kg", "€5", "007"]
 OTHERS = ["", "NA", "None", "n/a", "#NV", "inf", "unknown", "EU", " eu ", "AS.", "LATAM", "Total"]

@@ -24,6 +24,8 @@ _CODE = r"0\d{2,}|\+\d{7,}|-?\d{16,}"
 _CODE_SHARE = 0.05
 # Whole numbers below this are exact in float64.
 _LARGEST_EXACT = 1e15
+# With fewer cells than this, all may end in 0 by chance.
+_FEWEST_ROUND = 4
 # Enough cells to tell a measurement from a few recurring values.
 _GLANCE = 100
 
@@ -86,15 +88,22 @@ def _own_decimal(cells: pa.Array, mark: DecimalMark) -> tuple[str, NDArray[np.bo
     ambiguous = numbers.is_ambiguous(cells)
     if mark.shown or not ambiguous.any():
         return mark.decimal, ambiguous
-    # Beside 300 and 926, 1.465 is over a thousand. Beside 2 and 3 it is not.
     marked = cells.filter(ambiguous)
     written = "." if numbers.contains(marked, ".") else ","
-    small = np.abs(numbers.written_numbers(marked, written, strict=False).values)
-    whole = np.abs(numbers.written_numbers(cells.filter(~ambiguous), written, False).values)
-    whole = whole[(whole > 0) & (whole < 1000)]
-    if len(whole) and np.median(whole) >= max(100, np.sqrt(1000) * np.median(small)):
+    # Three decimals that all end in 0 would have been written as two: these are round amounts.
+    all_round = len(marked) >= _FEWEST_ROUND and matches(marked, r"\D*\d+\.\d\d0\D*").all()
+    if (mark.doubtful and all_round) or _are_thousands(marked, cells.filter(~ambiguous), written):
         return numbers.other_mark(written), ambiguous
     return mark.decimal, ambiguous
+
+
+def _are_thousands(marked: pa.Array, others: pa.Array, written: str) -> bool:
+    """Beside 300 and 926, 1.465 is over a thousand. Beside 2 and 3 it is not."""
+    small = np.median(np.abs(numbers.written_numbers(marked, written, strict=False).values))
+    whole = np.abs(numbers.written_numbers(others, written, strict=False).values)
+    whole = whole[(whole > 0) & (whole < 1000)]
+    # On a logarithmic scale, √1000 times the small reading is halfway to the large one.
+    return len(whole) > 0 and bool(np.median(whole) >= max(100, np.sqrt(1000) * small))
 
 
 def _own_unit(cells: pa.Array, decimal: str, mark: DecimalMark) -> str:

@@ -47,7 +47,8 @@ def test_it_holds_no_row_but_the_support_vectors(kernel):
     assert b"C0001" not in model.to_json()
     (pair,) = json.loads(model.to_json())["model"]["pairs"]
     assert all(pair["beta"])
-    assert len(pair["points"]) == 1 if kernel == "linear" else len(pair["points"]) < len(frame)
+    assert len(pair["points"]) < len(frame)
+    assert kernel != "linear" or (len(pair["points"]), any(pair["centre"])) == (1, False)
 
 
 @pytest.mark.parametrize(

@@ -86,7 +86,9 @@ def test_a_saved_model_scores_whatever_the_sidebar_holds():
     run(app.main.file_uploader[0].upload("model.json", model.to_json()))
     assert [box.label for box in app.main.number_input] == ["income", "noise"]
     assert scored(score(app, new))["f(x)"].to_numpy() == pytest.approx(model.predict(new)["f(x)"])
-    assert "lacks 2 columns" in text(press(app, "Close the model"))
+    assert "lacks 2 columns" in text(
+        visit(press(app, "Close the model"), "predict", "Score a file")
+    )
 
 
 def test_a_matching_by_position_is_shown(app):
