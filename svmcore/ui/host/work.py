@@ -5,7 +5,6 @@ the work's peak in bytes, from `estimates`. Results are shared between visitors,
 """
 
 from collections.abc import Callable, Hashable
-from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -24,7 +23,6 @@ from svmcore.ui.host.store import Name, NoRoomError
 T = TypeVar("T")
 
 REPORT_SECONDS = 0.15  # much faster updates keep Streamlit from noticing a superseded run
-HEAVY_BYTES = 2 * 2**20
 HEAVY_ROWS = 5_000
 HEAVY_CELLS = 500_000
 _ADVICE = (
@@ -116,10 +114,6 @@ def run(work: Callable[[], T], memory: int, waiting: Callable[[], object] | None
     `waiting` is called while it waits, and may raise. A page's own run needs none.
     """
     return SCHEDULER.run(Ticket(memory, waiting or _end_if_superseded), work)
-
-
-def in_turn(memory: int, waiting: Callable[[], object]) -> AbstractContextManager[None]:
-    return nullcontext()
 
 
 def _wait_for(
