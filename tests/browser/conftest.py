@@ -27,8 +27,9 @@ def visit(browser, server):
     """Opens an address in a browser profile of its own. Console errors fail the test."""
     visitors = []
 
-    def open_address(address="", **options):
+    def open_address(address="", prepare=lambda page: None, **options):
         visitors.append(Visitor(browser, **options))
+        prepare(visitors[-1].page)
         return visitors[-1].open(address if "://" in address else f"{server.url}/{address}")
 
     yield open_address

@@ -32,11 +32,15 @@ class Server:
         return self.output.read_text(encoding="utf-8")
 
 
-@contextmanager
-def serve(*flags, command=None, cwd=ROOT):
+def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def serve(*flags, command=None, cwd=ROOT, port=None):
+    port = port or free_port()
     command = command or [sys.executable, "-m", "streamlit", "run", "app.py"]
     where = ["--server.address=127.0.0.1", f"--server.port={port}", "--server.headless=true"]
     with tempfile.TemporaryDirectory() as folder, Path(folder, "log").open("w") as log:

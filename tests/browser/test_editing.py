@@ -6,7 +6,7 @@ from svmcore.experiment.experiment import Experiment
 from svmcore.experiment.formats.link import from_link, to_link
 from svmcore.experiment.gallery import open_lesson
 from svmcore.experiment.sources import Drawn
-from tests.browser.driver import PLOT
+from tests.browser.driver import PLOT, Visitor, free_port, serve
 
 LI_HANG = f"?{to_link(open_lesson('li-hang').with_view(lesson=None))}"
 BLANK = f"?{to_link(Experiment(Drawn()))}"
@@ -98,12 +98,47 @@ def test_touch_on_a_phone(visit):
     assert points(visitor).labels == (1, 0)
 
     touch = visitor.context.new_cdp_session(visitor.page)
-    for kind, y in (("touchStart", 2), ("touchMove", 0), ("touchMove", -2)):
-        place = dict(zip("xy", visitor.pixel(2, y), strict=True))
-        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [place]})
-    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+    def swipe(x, *heights):
+        places = [dict(zip("xy", visitor.pixel(x, y), strict=True)) for y in heights]
+        for index, place in enumerate(places):
+            kind = "touchMove" if index else "touchStart"
+            touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [place]})
+        touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+    swipe(2, 2, 0, -2)
     assert points(visitor).points[0] == pytest.approx((2, -2), abs=0.06)
     assert "Optimal: 2 support vectors" in visitor.text()
+
+    top = visitor.pixel(0, 0)[1]
+    swipe(-4, 0, 2, 4)  # on no point, so the page scrolls
+    assert len(points(visitor).points) == 2
+    assert visitor.pixel(0, 0)[1] < top - 30
+
+
+def test_snapped_clicks_and_a_double_click_that_only_fits_the_view(visit):
+    visitor = visit(BLANK).click("Snap to grid")
+    mouse = visitor.page.mouse
+    mouse.click(*visitor.pixel(3.2, 2.7))
+    mouse.click(*visitor.settle().click("Add −1").pixel(0.9, 1.3))
+    assert points(visitor).points == ((3, 3), (1, 1))
+    mouse.dblclick(*visitor.pixel(-2, 0), delay=40)
+    assert points(visitor).points == ((3, 3), (1, 1))
+    assert visitor.plot("plot._fullLayout.yaxis.range") == pytest.approx([0.76, 3.24], abs=0.01)
+    assert points(visitor.click("Undo")).points == ((3, 3),)
+
+
+def test_the_editor_outlives_a_restart_with_the_clicks_made_meanwhile(browser):
+    port, visitor = free_port(), Visitor(browser)
+    with serve(port=port) as first:
+        visitor.open(f"{first.url}/{LI_HANG}").click("Edit points").click("Add −1")
+        places = visitor.pixel(1, 2), visitor.pixel(2, 1)
+    visitor.page.mouse.click(*places[0])
+    with serve(port=port):
+        visitor.page.get_by_text("4 points").wait_for()
+        visitor.settle().page.mouse.click(*places[1])
+        assert points(visitor).labels == (1, 1, 0, 0, 0)
+    visitor.close()
 
 
 def test_the_table_takes_exact_coordinates_by_keyboard(visit):

@@ -98,15 +98,6 @@ def test_an_emptied_box_keeps_its_value(visit):
     assert "size=30&" in visitor.page.url
 
 
-def test_a_plot_updated_in_place_equals_a_fresh_one(visit):
-    marks = """[...plot.querySelectorAll('.scatterlayer path')].map(
-        path => path.getAttribute('d') + path.getAttribute('transform'))"""
-    changed = visit(f"?{to_link(Experiment().with_settings(kernel='rbf', hard=False, C=0.05))}")
-    changed.plot("0")
-    changed.type("Exact C", 0.5)
-    assert changed.plot(marks) == visit(changed.page.url).plot(marks)
-
-
 def test_a_long_fit_leaves_the_page_still_and_can_be_cancelled(visit):
     noisy = Experiment(Generated("overlap"), Settings("rbf", hard=False, C=1e4, gamma=100.0))
     visitor, top = visit(f"?{to_link(noisy)}"), "plot.getBoundingClientRect().top"

@@ -1,0 +1,55 @@
+"""Figures to take away, and the compact view for a course page."""
+
+import re
+import struct
+from xml.etree import ElementTree
+
+from svmcore.experiment.formats.link import to_link
+from svmcore.experiment.gallery import open_lesson
+from tests.browser.driver import PLOT
+
+LI_HANG = to_link(open_lesson("li-hang"))
+
+
+def downloaded(visitor, label):
+    with visitor.page.expect_download() as download:
+        visitor.click(label)
+    return download.value.path().read_bytes()
+
+
+def test_downloads_have_large_type_and_the_chosen_layers(visit):
+    visitor = visit(f"?{LI_HANG}").click("Figure").click("Row labels").click("Margins")
+    assert "hidden=margins&numbered=yes" in visitor.page.url
+    svg = ElementTree.fromstring(downloaded(visitor, "Download SVG"))
+    texts = [text for text in svg.findall(".//{*}text") if text.text]
+    assert {"Boundary", "Support vector"} <= {text.text for text in texts}
+    assert "Margin" not in {text.text for text in texts}
+    labels = svg.findall(".//{*}g[@class='textpoint']/{*}text")
+    assert {"1", "2", "3"} <= {label.text for label in labels}
+    sizes = [float(re.search(r"font-size: ([\d.]+)", text.get("style"))[1]) for text in texts]
+    assert min(sizes) > float(svg.get("height")) / 32
+    assert struct.unpack(">II", downloaded(visitor, "Download PNG")[16:24]) == (2880, 1800)
+
+
+def test_the_copied_iframe_shows_a_plot_that_can_be_dragged(visit, server):
+    visitor = visit(f"data?{LI_HANG}", permissions=["clipboard-read", "clipboard-write"])
+    page = visitor.click("Share").click("Embed in a web page").click("Copy").page
+    snippet = page.evaluate("navigator.clipboard.readText()")
+    course = f'<link rel="icon" href="data:,"><body style="margin: 0">{snippet}'
+    page.route("**/course", lambda route: route.fulfill(body=course, content_type="text/html"))
+    page.goto(f"{server.url}/course")
+    frame = page.frame_locator("iframe")
+    frame.get_by_text("margin 1.414").wait_for()
+    point = frame.locator(f"{PLOT} .point").first.bounding_box()
+    assert page.locator("iframe").bounding_box()["width"] == 700
+    assert frame.get_by_test_id("stSidebar").count() == 0
+    assert frame.get_by_test_id("stMain").evaluate("main => main.scrollHeight <= main.clientHeight")
+
+    x, y = point["x"] + point["width"] / 2, point["y"] + point["height"] / 2
+    page.mouse.move(x, y)
+    page.mouse.down()
+    page.mouse.move(x + 60, y - 60, steps=3)
+    page.mouse.up()
+    frame.get_by_text(re.compile(r"margin 1\.[01]")).wait_for()
+    frame.get_by_role("button", name="Undo").click()
+    frame.get_by_text("margin 1.414").wait_for()
