@@ -55,10 +55,6 @@ def pair_looks(dataset: Dataset, codes: tuple[int, int]) -> tuple[Look, Look]:
     return looks[codes[0]], looks[codes[1]]
 
 
-def as_look(look: Look | int) -> Look:
-    return look if isinstance(look, Look) else Look(COLOURS[look % 7], SYMBOLS[look % 8])
-
-
 def looks_by_name(classes: Sequence[str]) -> dict[str, Look]:
     """A class named after a colour has that colour, and the others take the rest in turn."""
     named: dict[str, str] = {}

@@ -8,7 +8,7 @@ from scipy.spatial import ConvexHull
 from svmcore.experiment.result import Attempt, PairResult, Refusal, Result
 from svmcore.experiment.sources import Drawn
 from svmcore.kernels import Floats, Ints
-from svmcore.plots.looks import Look, as_look, class_looks, looks_by_name, pair_looks
+from svmcore.plots.looks import Look, class_looks, looks_by_name, pair_looks
 from svmcore.plots.points import (
     Scene,
     class_markers,
@@ -94,9 +94,9 @@ def canvas_figure(drawing: Drawn, window: Window) -> Figure:
     return figure(traces, showlegend=True, **window.axes(drawing.columns))
 
 
-def shaded_sides(field: Field, looks: Sequence[Look | int]) -> list[Trace]:
+def shaded_sides(field: Field, looks: Sequence[Look]) -> list[Trace]:
     """Each class's side, paler inside the margin."""
-    negative, positive = map(as_look, looks)
+    negative, positive = looks
     return [
         _shade(field, -np.inf, -1, negative, 0.15),
         _shade(field, -1, 0, negative, 0.05),

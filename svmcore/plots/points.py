@@ -6,7 +6,7 @@ import numpy as np
 
 from svmcore.experiment.result import INSIDE, Attempt, PairResult
 from svmcore.kernels import Floats, Ints
-from svmcore.plots.looks import SYMBOLS, Look, as_look, class_looks
+from svmcore.plots.looks import SYMBOLS, Look, class_looks
 from svmcore.plots.style import ALERT, INK, MUTED, PAPER, Figure, Trace, escape
 from svmcore.wording import shortened
 
@@ -58,8 +58,7 @@ def markers(positions: Floats, name: str, style: Trace, crowd: int) -> Trace:
     }
 
 
-def class_markers(positions: Floats, look: Look | int, name: str, crowd: int) -> Trace:
-    look = as_look(look)
+def class_markers(positions: Floats, look: Look, name: str, crowd: int) -> Trace:
     shape = look.symbol
     if positions.shape[1] == 3:
         shape = ("square", "circle", "diamond", "cross", "x")[SYMBOLS.index(shape) % 5]

@@ -47,22 +47,22 @@ def serve(*flags, command=None, cwd=ROOT, port=None):
         process = subprocess.Popen([*command, *where, *flags], cwd=cwd, stdout=log, stderr=log)
         server = Server(f"http://127.0.0.1:{port}", process, Path(log.name))
         try:
-            _wait_until_listening(server, port)
+            assert wait_until_listening(process, port), f"The server did not start:\n{server.log()}"
             yield server
         finally:
             process.kill()
             process.wait()
 
 
-def _wait_until_listening(server, port):
+def wait_until_listening(process, port):
     for _ in range(600):
         with socket.socket() as probe:
             if probe.connect_ex(("127.0.0.1", port)) == 0:
-                return
-        if server.process.poll() is not None:
+                return True
+        if process.poll() is not None:
             break
         time.sleep(0.1)
-    raise RuntimeError(f"The server did not start:\n{server.log()}")
+    return False
 
 
 class Visitor:

@@ -17,7 +17,8 @@ STEPS = 3  # on each page, after its known traps
 # figures drawn on blank elements, and the end of each walk with a real load.
 PICTURES = """async (anew) => {
     const marks = (plot) => [...plot.querySelectorAll(".main-svg :is(path, text, image)")]
-        .filter((mark) => !mark.closest(".hoverlayer, defs") && mark.getBBox().width + mark.getBBox().height)
+        .filter((mark) => !mark.closest(".hoverlayer, defs"))
+        .filter((mark) => mark.getBBox().width + mark.getBBox().height > 0)
         .map((mark) => ["d", "transform", "x", "y", "href"].map((name) => mark.getAttribute(name))
             + [mark.style.fill, mark.style.stroke, mark.style.strokeDasharray, mark.textContent])
         .sort();

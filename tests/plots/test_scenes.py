@@ -5,13 +5,14 @@ import numpy as np
 import plotly.graph_objects as go
 import pytest
 
-from svmcore.experiment.experiment import Experiment, View
+from svmcore.experiment.experiment import LAYERS, Experiment, View
 from svmcore.experiment.gallery import GALLERY, open_lesson
 from svmcore.experiment.result import Refusal, fit
 from svmcore.experiment.settings import Settings
 from svmcore.experiment.sources import Drawn, Example, Generated
 from svmcore.plots import points
 from svmcore.plots.decisions import decision_figure
+from svmcore.plots.layers import TITLES, layered
 from svmcore.plots.style import to_json
 from svmcore.plots.views import plots_for, scene_of
 
@@ -126,6 +127,85 @@ def test_the_histogram_counts_every_row_on_its_own_side_of_the_margin():
     negative, positive = decision_figure(result, result.pair(0))["data"]
     assert (negative["y"].sum(), positive["y"].sum()) == (50, 50)
     assert negative["x"].max() < -1 < 1 < positive["x"].min()
+
+
+def shaded_with(scene, points):
+    """The colour under each point, by the even-odd rule that SVG fills with."""
+    found = np.full(len(points), "", dtype=object)
+    x, y = points.T[:, :, None]
+    for region in traces(scene, "Region"):
+        x0, y0, x1, y1 = region["x"][:-1], region["y"][:-1], region["x"][1:], region["y"][1:]
+        with np.errstate(all="ignore"):
+            crossed = ((y0 > y) != (y1 > y)) & (x0 + (y - y0) / (y1 - y0) * (x1 - x0) > x)
+        found[crossed.sum(axis=1) % 2 == 1] += hue(region["fillcolor"])
+    return found.tolist()
+
+
+def hue(colour):
+    return colour.rpartition(",")[0]
+
+
+@pytest.mark.parametrize(
+    ("size", "classes", "settings"),
+    [
+        (140, 2, {"kernel": "rbf"}),
+        (300, 2, {"kernel": "rbf", "hard": False, "C": 100.0, "gamma": 300.0}),
+        (200, 2, {"kernel": "poly", "degree": 6, "hard": False, "standardise": True}),
+        (120, 4, {"kernel": "rbf", "hard": False, "C": 1e4, "gamma": 5.0}),
+        (200, 5, {"kernel": "linear", "hard": False}),
+    ],
+)
+def test_every_point_lies_in_the_region_of_its_prediction(size, classes, settings):
+    rows = Generated("overlap", size).dataset
+    y = rows.y if classes == 2 else np.arange(size) % classes
+    X, names = rows.features.to_numpy(), tuple("abcde"[:classes])
+    result = solved(Drawn(tuple(map(tuple, X)), tuple(y.tolist()), classes=names), **settings)
+    scene = scene_of(result, View())
+    hues = [
+        hue(trace["marker"]["color"]) for trace in scene.figure["data"] if "customdata" in trace
+    ]
+    assert shaded_with(scene, X) == [hues[code] for code in result.model.predict(result.X)]
+
+
+def test_the_legend_names_the_margin_only_where_one_is_drawn():
+    for C, entries in ((0.01, 0), (1.0, 1)):
+        scene = scene_of(solved(Generated("moons"), kernel="rbf", hard=False, C=C), View())
+        assert sum(trace["showlegend"] for trace in traces(scene, "Margin")) == entries
+
+
+def marker_of(name, classes, labels):
+    corners = ((0, 0), (4, 0), (0, 4))[: len(labels)]
+    scene = scene_of(solved(Drawn(corners, labels, classes=classes)), View())
+    (marker,) = (t["marker"] for t in scene.figure["data"] if t["name"].split()[0] == name)
+    return marker["color"], marker["symbol"]
+
+
+def test_a_class_keeps_its_look_when_another_is_absent():
+    assert marker_of("c", tuple("abc"), (0, 1, 2)) == marker_of("c", tuple("abc"), (1, 2))
+
+
+def test_a_class_named_after_a_colour_has_it_alone():
+    classes = ("Blue", "other", "RED")
+    blue, other, red = (marker_of(name, classes, (0, 1, 2))[0] for name in classes)
+    assert (blue, red) == ("rgba(37,133,208,1.0)", "rgba(214,52,44,1.0)")
+    assert other not in (blue, red)
+
+
+@pytest.mark.parametrize("plot", ["data", "margin", "landscape"])
+def test_with_every_layer_hidden_only_the_rows_remain(plot):
+    result, view = solved(Generated("overlap"), hard=False), View(plot, hidden=LAYERS)
+    figure = layered(scene_of(result, view), result, view).figure
+    assert [trace["name"] for trace in figure["data"]] == ["−1", "+1"]
+    assert not figure["layout"].get("shapes")
+    assert tuple(TITLES) == LAYERS
+
+
+def test_in_a_crowd_only_support_vectors_are_labelled():
+    result = solved(Generated(size=200))
+    scene = layered(scene_of(result, View()), result, View(numbered=True))
+    (labels,) = traces(scene, "Row")
+    assert sorted(map(int, labels["text"])) == sorted(result.pair(0).solution.support + 1)
+    assert "labelled" in scene.notes[0]
 
 
 def test_users_text_is_escaped():

@@ -3,7 +3,7 @@ import pytest
 from svmcore.experiment.experiment import Experiment
 from svmcore.experiment.gallery import GALLERY, open_lesson
 from svmcore.experiment.sources import Drawn, Example
-from tests.ui.visitor import alphas, experiment_of, press, run, start, text, upload
+from tests.ui.visitor import LI_HANG, alphas, experiment_of, press, run, start, text, upload
 
 
 def test_the_first_visit_is_solved_blobs():
@@ -71,3 +71,50 @@ def test_undoing_an_edit_gives_back_the_earlier_drawing():
     press(press(app, "Clear"), "Undo")
     run(app.segmented_control(key="source").set_value("Draw"))
     assert experiment_of(app) == open_lesson("li-hang")
+
+
+MINE = Experiment(Drawn(((0.0, 0.0), (1.0, 2.0), (3.0, 1.0)), (0, 1, 1))).with_settings(hard=False)
+
+
+def choose_source(app, kind):
+    return run(app.segmented_control(key="source").set_value(kind))
+
+
+def open_from_gallery(app, name):
+    return run(app.menu_button(key="gallery").click(name))
+
+
+@pytest.mark.parametrize("lesson", ["li-hang", "support"])
+def test_undo_takes_back_a_lesson(lesson):
+    assert experiment_of(press(open_from_gallery(start(MINE), lesson), "Undo")) == MINE
+
+
+def test_undo_leads_from_edited_generated_points_back_to_the_drawing():
+    app = run(choose_source(start(MINE), "Generate").toggle(key="edit").set_value(True))
+    choose_source(choose_source(press(app, "Clear"), "Example"), "Draw")
+    assert experiment_of(press(app, "Undo")) == Experiment()
+    assert experiment_of(press(app, "Undo")) == MINE
+
+
+def test_undoing_an_edit_keeps_later_settings():
+    app = press(run(start(MINE).toggle(key="edit").set_value(True)), "Clear")
+    run(app.segmented_control(key="kernel").set_value("rbf"))
+    assert experiment_of(press(app, "Undo")) == MINE.with_settings(kernel="rbf")
+
+
+def test_a_new_drawing_ends_the_lesson_and_an_uploads_privacy():
+    lesson = start(open_lesson("one-feature"))
+    private = run(upload(start(), "li.csv", LI_HANG).toggle(key="edit").set_value(True))
+    for app in (lesson, press(private, "Clear")):
+        assert experiment_of(press(app, "New drawing")) == Experiment(Drawn())
+    assert experiment_of(press(lesson, "Undo")) == open_lesson("one-feature")
+
+
+def test_a_lesson_opens_with_what_it_asks_for_and_a_view_ends_editing():
+    app = start(open_lesson("support"))
+    assert app.toggle(key="edit").value
+    assert app.dataframe[0].value["row"].tolist() == list(range(1, 31))
+    assert not run(app.segmented_control(key="plot").set_value("margin")).toggle(key="edit").value
+    run(app.toggle(key="edit").set_value(True))
+    assert app.segmented_control(key="plot").value == "data"
+    assert not open_from_gallery(app, "haykin").toggle(key="edit").value
