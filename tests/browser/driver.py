@@ -95,7 +95,10 @@ class Visitor:
 
     def open(self, url):
         self.page.goto(url)
-        self.page.get_by_role("button", name="Share").wait_for()
+        # Every page has a button. A script that fails is reported at once, not after a timeout.
+        failure = self.page.get_by_test_id("stException")
+        self.page.get_by_test_id("stMain").get_by_role("button").or_(failure).first.wait_for()
+        assert not failure.count(), failure.inner_text()
         return self.settle()
 
     def close(self):
