@@ -19,6 +19,7 @@ from svmcore.wording import number
 
 THINNEST = 0.45  # the box's shortest side against its longest; any thinner is stretched
 DIAGONAL = 1.55  # of the box, which then fills the plot as the camera sees it
+CLEARANCE = 0.005  # of a side; an outline that lay right on the box would be clipped
 _SUBSCRIPTS, _SUPERSCRIPTS = (
     str.maketrans("0123456789", to) for to in ("₀₁₂₃₄₅₆₇₈₉", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 )
@@ -53,10 +54,11 @@ def lifted_scene(result: Result, pair: PairResult) -> Scene:
     sides = np.subtract(box.high, box.low)
     shape = np.maximum(sides / sides.max(), THINNEST)
     shape *= DIAGONAL / np.linalg.norm(shape)
+    lows, highs = (box.low - CLEARANCE * sides).tolist(), (box.high + CLEARANCE * sides).tolist()
     scene: dict[str, Any] = {
         f"{name}axis": {"title": {"text": title}, "range": [low, high]}
         | {"gridcolor": GRID, "showspikes": False, "nticks": 6}
-        for name, title, low, high in zip("xyz", lift.titles, box.low, box.high, strict=True)
+        for name, title, low, high in zip("xyz", lift.titles, lows, highs, strict=True)
     }
     scene["aspectratio"] = dict(zip("xyz", shape.tolist(), strict=True))
     scene["camera"] = {"eye": _eye(lift.w * sides / shape), "center": {"z": -0.1}}
