@@ -14,9 +14,9 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.harness import Row, geometric_mean, run
 from svmcore.data.dataset import Dataset
-from svmcore.evaluation.folds import make_folds
 from svmcore.evaluation.tuning import MAX_ROWS, make_grid, search
 from svmcore.experiment.experiment import Experiment
+from svmcore.experiment.folds import make_folds
 from svmcore.experiment.settings import TABLE_SETTINGS
 from svmcore.experiment.sources import Example, Generated
 

@@ -1,4 +1,4 @@
-"""Evaluate: how good the model is on rows it has not seen, and which settings are best."""
+"""Evaluate: how good the model is on rows it has not seen, what it gains, and which is best."""
 
 from svmcore.ui.host.pushes import load_latest
 
@@ -7,12 +7,17 @@ load_latest(__file__)  # before the other imports, which a push may have changed
 import streamlit as st
 
 from svmcore.ui.evaluate import tabs
-from svmcore.ui.shell import fitted, frame
+from svmcore.ui.evaluate.compare import compare_tab
+from svmcore.ui.evaluate.decision import decision_tab
+from svmcore.ui.evaluate.split_control import split_control
+from svmcore.ui.shell import fitted, frame, validated
 from svmcore.ui.widgets.controls import Panels, show_tabs
 from svmcore.ui.widgets.text import literal
 
 PANELS: Panels = {
     "scores": ("Scores", tabs.scores_tab),
+    "decision": ("Decision", decision_tab),
+    "compare": ("Compare", compare_tab),
     "tuning": ("Tuning", tabs.tuning_tab),
     "features": ("Features", tabs.features_tab),
     "review": ("Rows to review", tabs.review_tab),
@@ -24,6 +29,10 @@ with st.container():
 
 heading = st.container(horizontal=True, vertical_alignment="center")
 heading.header(literal(experiment.source.title), anchor=False)
+with heading:
+    split_control(result.dataset)
+with st.container():
+    validated.flag_leaks(result)
 
 show_tabs("evaluate", PANELS, result)
 

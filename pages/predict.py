@@ -4,12 +4,13 @@ from functools import partial
 
 import streamlit as st
 
+from svmcore.experiment.rule_words import rule_text
 from svmcore.experiment.sources import cells_of
 from svmcore.ui.predict import model_file
 from svmcore.ui.predict.explanation import show_explanation
 from svmcore.ui.predict.scoring import Rows, file_to_score, show_scored
 from svmcore.ui.predict.typed_row import typed_row
-from svmcore.ui.shell import frame
+from svmcore.ui.shell import frame, validated
 from svmcore.ui.shell.long_work import Invitation
 from svmcore.ui.widgets.controls import Panels, show_tabs
 from svmcore.ui.widgets.text import literal
@@ -31,6 +32,12 @@ title.header(f"Predict “{literal(answering.model.label)}”", anchor=False)
 if not opened:
     with heading:
         model_file.download_button(answering.model)
+with st.container():
+    if answering.result is not None:
+        validated.flag_leaks(answering.result)
+    if answering.model.rule.goal is not None:
+        rule = rule_text(answering.model.rule, answering.model.classes)
+        st.info(literal(rule), icon=":material/flag:")
 
 
 def typed() -> None:

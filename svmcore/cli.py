@@ -12,6 +12,7 @@ from svmcore.data.spreadsheet import to_csv
 from svmcore.errors import DataError, MarginLabError
 from svmcore.experiment.fit_table import fit_table
 from svmcore.experiment.formats.files import write_whole
+from svmcore.experiment.goal import Goal
 from svmcore.experiment.settings import KERNELS, SOLVERS, Settings
 from svmcore.experiment.table_model import load_model
 from svmcore.wording import quoted, quoted_list
@@ -52,6 +53,9 @@ def _fit(given: argparse.Namespace) -> None:
         positive=given.positive,
         types=dict(given.type),
         options=_options(given),
+        group=given.group,
+        time=given.time,
+        **{field.name: getattr(given, field.name) for field in fields(Goal)},
         **{name: value for name, value in settings.items() if value is not None},
     )
     model.save(given.output)
@@ -115,6 +119,14 @@ def _parser() -> argparse.ArgumentParser:
         fit.add_argument(f"--{name}", type=kind)
     for name in ("hard", "standardise", "balanced"):
         fit.add_argument(f"--{name}", action=argparse.BooleanOptionalAction)
+    fit.add_argument("--group", metavar="COLUMN", help="hold its groups' rows out together")
+    fit.add_argument("--time", metavar="COLUMN", help="test later rows on earlier ones")
+    goal = fit.add_argument_group("which rows to act on, of two classes")
+    goal.add_argument("--gain", type=float, help="from acting on a row of the +1 class")
+    goal.add_argument("--cost", type=float, help="of acting on any row")
+    goal.add_argument("--capacity", type=int, metavar="ROWS", help="how many can be acted on")
+    goal.add_argument("--out-of", type=int, metavar="ROWS", help="among how many")
+    goal.add_argument("--recall", type=float, help="the share of the +1 class to find, as 0.8")
 
     predict = commands.add_parser("predict", help="score a table with a saved model")
     predict.set_defaults(run=_predict)

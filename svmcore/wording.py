@@ -23,6 +23,14 @@ def number(value: float, digits: int = 4) -> str:
     return text.replace("-", "−")
 
 
+def amount(value: float) -> str:
+    """Money or a count, in full: '29,495', '−12.50'."""
+    if 0 < abs(value) < 1:
+        return number(value, 3)
+    decimals = 2 if abs(value) < 1000 and round(value, 2) % 1 else 0
+    return f"{value + 0.0:,.{decimals}f}".replace("-", "−")
+
+
 def percent(share: float, decimals: int = 1) -> str:
     """Only the whole is written as 100%, and only nothing as 0%."""
     least = 10.0 ** -(decimals + 2)

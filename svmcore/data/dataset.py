@@ -1,6 +1,6 @@
 """The labelled rows of a table, checked and ready for a model."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -11,6 +11,7 @@ from svmcore.data.classes import class_order, class_text, number_text, squeezed
 from svmcore.data.label import label_column
 from svmcore.data.preprocess import encoded_width
 from svmcore.data.roles import Roles, no_features, require_columns
+from svmcore.data.split import AT_RANDOM, Split, repeats
 from svmcore.data.table import Table, is_numeric
 from svmcore.errors import DataError
 from svmcore.wording import MOST_NAMED, counted, on_lines, quoted, quoted_list
@@ -34,6 +35,8 @@ class Dataset:
     label: str
     notes: tuple[str, ...]
     all_classes: tuple[str, ...] = ()  # where some classes have no rows: all of them, in order
+    split: Split = AT_RANDOM
+    split_values: pd.Series | None = None  # (n,), the split's column
 
 
 def make_dataset(table: Table, roles: Roles) -> Dataset:
@@ -61,7 +64,18 @@ def make_dataset(table: Table, roles: Roles) -> Dataset:
     if roles.identifier is not None:
         text = class_text(table.verbatim.get(roles.identifier, table.frame[roles.identifier]))
         names = text.to_numpy(dtype=object, na_value="")[rows]
-    return Dataset(features, codes[rows], classes, rows, lines, names, roles.label, tuple(notes))
+    dataset = Dataset(features, codes[rows], classes, rows, lines, names, roles.label, tuple(notes))
+    split = roles.split or _default_split(table, roles, rows)
+    if split.column is None:
+        return dataset
+    require_columns(table, [split.column])
+    return replace(dataset, split=split, split_values=table.frame[split.column].take(rows))
+
+
+def _default_split(table: Table, roles: Roles, rows: NDArray[np.intp]) -> Split:
+    if roles.identifier is not None and repeats(table.frame[roles.identifier].take(rows)):
+        return Split("group", roles.identifier)
+    return AT_RANDOM
 
 
 def _classes(table: Table, roles: Roles) -> tuple[NDArray[np.intp], tuple[str, ...], list[str]]:

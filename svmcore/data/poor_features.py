@@ -26,6 +26,12 @@ _IDENTIFIER_NAME = re.compile(
 _SERIAL_NAME = re.compile(
     r"(.* )?(number|num|no|nr|nummer|serial|code|key)|.*nummer|(user|cust.*)id"
 )
+# Who the row is about. However often such a column repeats, it names people and measures nothing.
+_PERSON_NAME = re.compile(
+    r"(customer|cust|client|patient|subject|participant|person|user|member|employee|student"
+    r"|account|household|respondent|speaker|kunden?)"
+    r"( ?(id|number|num|no|nr|nbr|nummer|code|key|name|#))?"
+)
 _SPLIT_NAME = re.compile(r"(is )?(train|test)|k? ?fold")
 _SPLIT_VALUES = r"(?i)train(ing)?|test(ing)?|val(id(ation)?)?|dev|hold-?out"
 _DATE = (
@@ -44,6 +50,8 @@ _MOST_NUMBERS_A_ROW = 2
 _SMALLEST_SERIAL = 100
 # A first column with no name, whose whole numbers are this large and hardly repeat, is a code.
 _SMALLEST_CODE, _DISTINCT_CODES = 100_000, 0.9
+# Under an identifier's name, fewer different values than this are kinds of row, such as plans.
+_FEWEST_REPEATED_NAMES = 10
 # With fewer values than this, real categories may well all differ.
 _FEWEST_NAMES = 5
 _FEWEST_FREE_TEXTS = 20
@@ -107,10 +115,22 @@ def _reason(name: str, column: pd.Series) -> str | None:
     if len(values) == 0:
         return EMPTY
     spoken = words(name)
+    if _names_repeatedly(spoken, column):
+        return IDENTIFIER
     reason = _number_reason(spoken, values) if is_numeric(column) else _text_reason(spoken, values)
     if reason is None and _SPLIT_NAME.fullmatch(spoken) and _is_split(spoken, column):
         return SPLIT
     return reason or (MOSTLY_EMPTY if len(values) < _LEAST_FILLED_SHARE * len(column) else None)
+
+
+def _names_repeatedly(spoken: str, column: pd.Series) -> bool:
+    """Whether it names customers, patients or the like, who may each have many rows."""
+    if not (_PERSON_NAME.fullmatch(spoken) or spoken.split()[-1:] in (["id"], ["uuid"], ["guid"])):
+        return False
+    names = column.dropna().drop_duplicates()
+    return len(names) >= _FEWEST_REPEATED_NAMES and (
+        not is_numeric(column) or _whole(names.to_numpy())
+    )
 
 
 def _is_split(spoken: str, column: pd.Series) -> bool:

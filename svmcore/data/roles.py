@@ -7,6 +7,7 @@ from svmcore.data.cells import Cells
 from svmcore.data.classes import class_order, class_text
 from svmcore.data.label import LabelQuestion, label_column, settled_label
 from svmcore.data.poor_features import IDENTIFIER, left_out
+from svmcore.data.split import Split, repeats
 from svmcore.data.table import Table
 from svmcore.errors import DataError
 from svmcore.wording import MOST_NAMED, quoted, quoted_list
@@ -20,6 +21,7 @@ class Roles:
     features: tuple[str, ...]
     identifier: str | None = None
     positive: str | None = None
+    split: Split | None = None  # None is by the identifier if that repeats, and else at random
 
 
 def guess_roles(table: Table, label: str | None = None) -> Roles:
@@ -32,7 +34,9 @@ def guess_roles(table: Table, label: str | None = None) -> Roles:
     require_columns(table, [label])
     reasons = left_out(table, label)
     features = tuple(name for name in table.frame if name != label and name not in reasons)
-    identifier = next((name for name, reason in reasons.items() if reason == IDENTIFIER), None)
+    identifiers = [name for name, reason in reasons.items() if reason == IDENTIFIER]
+    # One that repeats comes first, since its rows must be held out together.
+    identifier = max(identifiers, key=lambda name: repeats(table.frame[name]), default=None)
     classes = two_classes(table, label)
     return Roles(label, features, identifier, classes[1] if classes else None)
 

@@ -33,7 +33,7 @@ def importance_figure(importance: Importance) -> Figure:
     return figure(
         [bars],
         xaxis=axis("Points of balanced accuracy lost", zeroline=True, zerolinecolor=MUTED),
-        yaxis=_names_axis(names),
+        yaxis=names_axis(names),
         margin={"l": 8, "r": 8, "t": 8, "b": 44},
     )
 
@@ -56,7 +56,7 @@ def terms_figure(
     return figure(
         [*traces, total | {"marker": {"color": INK}, "showlegend": False}],
         xaxis=axis("Running total"),
-        yaxis=_names_axis((*breakdown.names, "f(x)")),
+        yaxis=names_axis((*breakdown.names, "f(x)")),
         barmode="overlay",
         shapes=[rules("x")[1] | {"line": {"color": MUTED, "width": 1.2}}],
         margin={"l": 8, "r": 8, "t": 32, "b": 44},
@@ -76,6 +76,6 @@ def _bars(places: np.ndarray, starts: np.ndarray, lengths: np.ndarray) -> Trace:
     }
 
 
-def _names_axis(names: tuple[str, ...]) -> dict[str, object]:
+def names_axis(names: tuple[str, ...]) -> dict[str, object]:
     ticks = [escape(name, LONGEST_NAME) for name in names]
     return named_axis("", ticks, range=[len(names) - 0.4, -0.6])

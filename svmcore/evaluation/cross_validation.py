@@ -1,51 +1,64 @@
 """Cross-validation: every row is judged by a model that never saw it."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from svmcore.data.dataset import Dataset
-from svmcore.errors import FitError, NotSeparableError
-from svmcore.estimator import SVC, train
-from svmcore.evaluation.folds import Fold, Folds, make_folds
+from svmcore.evaluation.noise import Difference
 from svmcore.evaluation.scores import Scores, score
 from svmcore.experiment.decision_rule import AT_THE_BOUNDARY
+from svmcore.experiment.folds import Folds, row_weights
+from svmcore.experiment.held_out import HeldOut, hold_out
 from svmcore.experiment.result import Result
-from svmcore.experiment.settings import Settings
 from svmcore.experiment.votes import Votes, blocks, vote
 from svmcore.kernels import Floats, Ints
-from svmcore.progress import Progress, Update, begin_step, unwatched
+from svmcore.progress import Progress, Update, unwatched
 
 BORDERLINE = 0.25  # a quarter of the way from the boundary to a margin
-# Past the other class's margin. Rows just on it are not suspect: when w = 0, a whole class is.
-SUSPECT = -1.001
+# Past the other class's margin. Rows just on it are no surprise: when w = 0, a whole class is.
+SURPRISING = -1.001
 
 
 @dataclass(frozen=True, eq=False)
 class Evaluation:
-    """Arrays have an entry for each of `folds.rows`."""
+    """At the boundary, f = 0. Arrays have an entry for each of `held.rows`."""
 
-    folds: Folds
-    y: Ints
-    votes: Votes
+    held: HeldOut
     scores: Scores
     training_accuracy: float  # of the model fitted on all the rows, on those rows
 
     @property
+    def folds(self) -> Folds:
+        return self.held.folds
+
+    @property
+    def y(self) -> Ints:
+        return self.held.y
+
+    @property
+    def votes(self) -> Votes:
+        return self.held.votes
+
+    @property
     def fold_accuracies(self) -> Floats:
-        fold = self.folds.fold
+        fold = self.folds.fold[self.folds.tested]
         return np.bincount(fold, self.votes.winner == self.y) / np.bincount(fold)
+
+    def over_baseline(self, balanced: bool) -> Difference:
+        """In accuracy or in balanced accuracy, over always answering the most common class."""
+        y, weights = self.y, row_weights(self.y, balanced)
+        terms = (self.votes.winner == y).astype(float) - (y == self.scores.majority)
+        return Difference.of(weights * terms, self.held.groups)
 
     @property
     def agreement(self) -> Floats:
         """y·f(x) against the class that threatens the row's own the most."""
         return self.votes.leads[np.arange(len(self.y)), self.y]
 
-    def suspects(self) -> Ints:
+    def surprises(self) -> Ints:
         """Rows that lie deep on another class's side, the deepest first."""
         agreement = self.agreement
-        found = np.flatnonzero((agreement < SUSPECT) & np.isfinite(agreement))
+        found = np.flatnonzero((agreement < SURPRISING) & np.isfinite(agreement))
         return found[np.argsort(agreement[found], kind="stable")]
 
     def borderline(self) -> Ints:
@@ -57,42 +70,22 @@ class Evaluation:
 
 def cross_validate(result: Result, progress: Progress = unwatched) -> Evaluation:
     """Raises DataError if there are too few rows, and FitError if a fold is refused."""
+    return evaluate(result, hold_out(result.dataset, result.settings, progress), progress)
+
+
+def evaluate(result: Result, held: HeldOut, progress: Progress = unwatched) -> Evaluation:
     dataset = result.dataset
-    folds, classes = make_folds(dataset), len(dataset.classes)
-    held_out, parts = [], []
-    for fold, model in fold_models(dataset, result.settings, folds, progress):
-        held_out.append(fold.held_out)
-        parts.append(vote(model, fold.held_X, classes))
-    votes = Votes.joined(parts).take(np.argsort(np.concatenate(held_out)))
-    y = dataset.y[folds.rows]
-    scores = score(y, votes, dataset.classes, dataset.y)
-    return Evaluation(folds, y, votes, scores, _training_accuracy(result, progress))
+    scores = score(held.y, held.votes, dataset.classes, dataset.y)
+    overlap = _design_effect(held.votes.winner == held.y, held.groups)
+    return Evaluation(held, replace(scores, overlap=overlap), _training_accuracy(result, progress))
 
 
-def fold_models(
-    dataset: Dataset, settings: Settings, folds: Folds, progress: Progress
-) -> Iterator[tuple[Fold, SVC]]:
-    for place, fold in enumerate(folds.encoded(dataset, settings.standardise)):
-        name = f"fold {place + 1} of {len(folds)}"
-        step = begin_step(progress, name, place / len(folds))
-        try:
-            model = settings.estimator().set_params(solver="newton")
-            train(model, fold.X, fold.y, progress=step)
-        except FitError as error:
-            raise FitError(_refusal(error, name)) from None
-        yield fold, model
-
-
-def _refusal(error: FitError, fold: str) -> str:
-    if isinstance(error, NotSeparableError):
-        return (
-            f"No hard margin exists in {fold}, whose gaps and scales come from its own rows, so "
-            "there is no fair score. Use a soft margin."
-        )
-    return (
-        f"The margin in {fold} is too thin, or the data too badly scaled, to compute, so there is "
-        "no fair score. Standardise, or use a soft margin with a smaller C."
-    )
+def _design_effect(right: np.ndarray, groups: Ints) -> float:
+    """How many rows it takes to tell as much as one independent row would."""
+    errors = right - right.mean()
+    if not errors.any():  # nothing shows how alike a group's rows are, so assume the worst
+        return len(groups) / len(np.unique(groups))
+    return max(float(np.sum(np.bincount(groups, errors) ** 2) / np.sum(errors**2)), 1.0)
 
 
 def _training_accuracy(result: Result, progress: Progress) -> float:

@@ -5,11 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from svmcore.evaluation.shapley import affordable_starts, shapley_values
+from svmcore.experiment.decision_rule import AT_THE_BOUNDARY, DecisionRule
 from svmcore.experiment.result import PairResult, Result
 from svmcore.experiment.votes import Votes, vote
 from svmcore.kernels import Floats, Ints
 from svmcore.wording import counted
 
+AVERAGE = "The average row"
 LARGEST = 8  # terms shown by name
 # On badly scaled data the terms are huge and cancel, so their sum loses digits that f(x) keeps.
 VISIBLE_ROUNDING = 1e-5
@@ -19,7 +22,7 @@ SMALLEST_SUM = 0.01  # an f(x) nearer to 0 needs no more decimals than this one
 
 @dataclass(frozen=True, eq=False)
 class Breakdown:
-    """f(x) as a sum: the largest terms, the rest as one, b, and any rounding that would show."""
+    """f(x) as a sum: the largest terms, the rest as one, a constant, and any visible rounding."""
 
     names: tuple[str, ...]
     terms: Floats
@@ -40,17 +43,17 @@ class Explanation:
     pair: PairResult
     similarity: Floats  # K(xᵢ, x) for each of the pair's support vectors
     by_row: Breakdown  # αᵢyᵢK(xᵢ, x); `largest` indexes the support vectors
-    by_feature: Breakdown | None  # wⱼxⱼ, for the linear kernel
+    by_feature: Breakdown  # wⱼxⱼ or, where there is no w, shares in the way from the average f
 
     @property
     def decision(self) -> float:
         return float(self.votes.decision[0])
 
 
-def explain(result: Result, row: pd.DataFrame) -> Explanation:
+def explain(result: Result, row: pd.DataFrame, rule: DecisionRule = AT_THE_BOUNDARY) -> Explanation:
     """`row` holds one row of features, in the user's units."""
     x = result.preprocessor.transform(row)
-    votes = vote(result.model, x, len(result.dataset.classes))
+    votes = vote(result.model, x, len(result.dataset.classes), rule)
     codes = tuple(sorted([votes.winner[0], votes.runner_up[0]]))
     pair = next(pair for pair in result.pairs if pair.codes == codes)
     solution = pair.solution
@@ -59,22 +62,36 @@ def explain(result: Result, row: pd.DataFrame) -> Explanation:
     terms = solution.alpha[support] * solution.y[support] * similarity
     names = [f"Row {number:,}" for number in result.row_numbers(pair.rows[support])]
     f = float(votes.decision[0])
-    by_row, by_feature = _breakdown(names, terms, pair.b, f, "row"), None
+    by_row = _breakdown(names, terms, ("b", pair.b), f, "row")
+    return Explanation(votes, pair, similarity, by_row, _by_feature(result, pair, x[0], f))
+
+
+def _by_feature(result: Result, pair: PairResult, x: Floats, f: float) -> Breakdown:
+    solution, preprocessor = pair.solution, result.preprocessor
+    feature, names = pd.factorize(pd.Index(preprocessor.sources_))
+    shares: Floats
     if solution.w is not None:
-        sources = np.array(result.preprocessor.sources_, dtype=object)
-        shares = pd.Series(solution.w * x[0]).groupby(sources, sort=False).sum()
-        shares[shares.abs() <= solution.tolerance] = 0.0  # a weight that is zero but for rounding
-        by_feature = _breakdown(list(shares.index), shares.to_numpy(), pair.b, f, "feature")
-    return Explanation(votes, pair, similarity, by_row, by_feature)
+        shares, constant = np.bincount(feature, solution.w * x).astype(float), ("b", pair.b)
+    else:
+        count = min(affordable_starts(len(names), len(x), len(solution.support)), len(pair.rows))
+        # Spread evenly from the lowest f(x) to the highest, a few rows stand well for them all.
+        places = ((np.arange(count) + 0.5) * len(pair.rows) / count).astype(np.intp)
+        starts = np.argsort(solution.decision, kind="stable")[places]
+        shares = shapley_values(solution.decision_function, x, result.X[pair.rows[starts]], feature)
+        constant = AVERAGE, float(solution.decision[starts].mean())
+    shares[np.abs(shares) <= solution.tolerance] = 0.0  # zero but for rounding
+    return _breakdown(list(names), shares, constant, f, "feature")
 
 
-def _breakdown(names: list[str], terms: Floats, b: float, f: float, noun: str) -> Breakdown:
+def _breakdown(
+    names: list[str], terms: Floats, constant: tuple[str, float], f: float, noun: str
+) -> Breakdown:
     order = np.argsort(-np.abs(terms), kind="stable")
     largest, others = order[:LARGEST], order[LARGEST:]
     parts = [(names[index], terms[index]) for index in largest]
     if len(others):
         parts.append((counted(len(others), f"other {noun}"), terms[others].sum()))
-    parts.append(("b", b))
+    parts.append(constant)
     rounding = f - sum(value for _, value in parts)
     if abs(rounding) > VISIBLE_ROUNDING * max(abs(f), 1):
         parts.append(("Rounding", rounding))

@@ -3,16 +3,15 @@
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
 from svmcore.data.dataset import Dataset
-from svmcore.data.preprocess import Preprocessor
-from svmcore.evaluation.cross_validation import fold_models
-from svmcore.evaluation.folds import SEED, make_folds
-from svmcore.evaluation.scores import row_weights
+from svmcore.experiment.folds import make_folds
+from svmcore.experiment.held_out import fold_models
+from svmcore.experiment.leaks import most_telling
 from svmcore.experiment.settings import Settings
+from svmcore.experiment.splitters import SEED
 from svmcore.experiment.votes import vote
-from svmcore.kernels import Floats, Ints
+from svmcore.kernels import Floats
 from svmcore.progress import Progress, Update, unwatched
 
 # Every feature costs a prediction of every row, so both are limited.
@@ -37,8 +36,8 @@ def measure_importance(
     dataset: Dataset, settings: Settings, progress: Progress = unwatched
 ) -> Importance:
     folds = make_folds(dataset, max_rows=MAX_ROWS, max_cells=MAX_CELLS)
-    names, classes = _candidates(dataset, folds.rows), len(dataset.classes)
-    weights = row_weights(dataset.y[folds.rows], balanced=True)
+    names = most_telling(dataset.features.iloc[folds.rows], dataset.y[folds.rows], MAX_FEATURES)
+    weights, classes = folds.weights(dataset, balanced=True), len(dataset.classes)
     shuffles = min(max(PREDICTIONS // len(weights), 1), MAX_SHUFFLES)
     random = np.random.RandomState(SEED)
     losses = np.zeros((len(folds), len(names)))
@@ -63,16 +62,7 @@ def measure_importance(
     order, notes = np.argsort(-loss, kind="stable"), folds.notes
     if len(names) < (total := dataset.features.shape[1]):
         notes += (
-            f"Of the {total:,} features, only the {len(names)} whose class means differ the most "
+            f"Of the {total:,} features, only the {len(names)} that differ the most by class "
             "were tried.",
         )
     return Importance(tuple(names[i] for i in order), loss[order], error[order], notes)
-
-
-def _candidates(dataset: Dataset, rows: Ints) -> list[str]:
-    if dataset.features.shape[1] <= MAX_FEATURES:
-        return list(dataset.features.columns)
-    preprocessor = Preprocessor(standardise=True)
-    X = preprocessor.fit_transform(dataset.features.iloc[rows])
-    spread = pd.DataFrame(X).groupby(dataset.y[rows]).mean().std()
-    return list(spread.groupby(np.array(preprocessor.sources_)).max().nlargest(MAX_FEATURES).index)

@@ -6,9 +6,9 @@ import numpy as np
 
 from svmcore.data.cells import Cells
 from svmcore.data.dataset import Dataset
-from svmcore.evaluation.folds import fingerprints
 from svmcore.evaluation.scores import Scores, score
 from svmcore.experiment.scored import Scored
+from svmcore.experiment.splitters import fingerprints
 from svmcore.experiment.table_model import TableModel
 from svmcore.progress import Progress, unwatched
 from svmcore.wording import counted

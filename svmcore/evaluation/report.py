@@ -7,17 +7,21 @@ import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from plotly.offline import get_plotlyjs
 
-from svmcore.evaluation import bar_figures
+from svmcore.evaluation import bar_figures, comparison_words, gain_figures, gain_words
 from svmcore.evaluation import score_figures as plots
 from svmcore.evaluation import summaries as words
+from svmcore.evaluation.comparison import Comparison
 from svmcore.evaluation.cross_validation import Evaluation
 from svmcore.evaluation.importance import Importance
+from svmcore.evaluation.payoff import measure_payoff
 from svmcore.evaluation.tables import review_table
 from svmcore.evaluation.tuning import Tuning
 from svmcore.experiment.alpha_table import alpha_table, by_alpha
 from svmcore.experiment.column_table import column_table, notes_on
 from svmcore.experiment.experiment import Experiment
+from svmcore.experiment.leaks import Leak
 from svmcore.experiment.result import Result
+from svmcore.experiment.rule_words import rule_text
 from svmcore.experiment.verdict import caveats, certificate_facts, model_facts, verdict
 from svmcore.plots.decisions import decision_figure
 from svmcore.plots.style import to_json
@@ -37,7 +41,8 @@ class Findings:
     evaluation: Evaluation | None = None
     importance: Importance | None = None
     tuning: Tuning | None = None
-    biased: bool = False  # whether the settings were chosen in the light of a search
+    comparison: Comparison | None = None
+    leaks: tuple[Leak, ...] = ()
 
 
 def to_report(experiment: Experiment, result: Result, findings: Findings) -> str:
@@ -50,13 +55,34 @@ def to_report(experiment: Experiment, result: Result, findings: Findings) -> str
     )
     environment.filters |= {"cell": _cell, "figure": to_json, "count": counted}
     environment.globals |= {"plots": plots, "bars": bar_figures, "words": words}
+    environment.globals |= {"gains": gain_words, "curves": gain_figures, "rivals": comparison_words}
     return environment.get_template("report.html.jinja").render(
         findings=findings,
         plotly=get_plotlyjs(),
+        **_opening(experiment, result, findings),
         **_data(experiment, result),
         **_model(experiment, result),
         **_checks(result, findings),
     )
+
+
+def _opening(experiment: Experiment, result: Result, findings: Findings) -> dict[str, Any]:
+    """What a reader who stops after the first screen should know."""
+    evaluation, settings, payoff, rule = findings.evaluation, result.settings, None, None
+    if evaluation is not None and len(result.dataset.classes) == 2:
+        payoff = measure_payoff(evaluation, experiment.goal)
+        rule = payoff.rule.goal and rule_text(payoff.rule, result.dataset.classes)
+    warnings = [str(leak) for leak in findings.leaks]
+    if experiment.tuned:
+        warnings.append(words.bias_warning(findings.tuning, settings))
+    return {
+        "purpose": gain_words.purpose(result.dataset, experiment.goal),
+        "gain": evaluation and gain_words.gain_in_short(evaluation, payoff, settings.balanced),
+        "payoff": payoff,
+        "rule": rule,
+        "warnings": warnings,
+        "balanced": settings.balanced,
+    }
 
 
 def _data(experiment: Experiment, result: Result) -> dict[str, Any]:

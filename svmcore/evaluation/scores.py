@@ -6,11 +6,10 @@ import numpy as np
 from scipy.stats import binomtest
 from sklearn import metrics
 
-from svmcore.experiment.votes import Votes
+from svmcore.experiment.votes import DECIMALS, Votes
 from svmcore.kernels import Floats, Ints
 
 CURVE_POINTS = 400  # more than a plot has room to show
-DECIMALS = 7  # rows on a margin tie, and the solver's rounding must not rank them
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +31,7 @@ class Scores:
     confusion: Ints  # (true class, predicted class)
     curves: dict[int, Curves]  # for the classes that have rows, and rows of others beside them
     majority: int  # the class that the baseline always answers
+    overlap: float = 1.0  # rows that tell as much as one independent row; more within groups
 
     @property
     def rows(self) -> int:
@@ -48,7 +48,8 @@ class Scores:
     @property
     def interval(self) -> tuple[float, float]:
         """Wilson's 95% interval for the accuracy."""
-        test = binomtest(int(self.confusion.trace()), self.rows)
+        independent = max(round(self.rows / self.overlap), 1)
+        test = binomtest(round(self.accuracy * independent), independent)
         low, high = test.proportion_ci(method="wilson")
         return float(low), float(high)
 
@@ -84,26 +85,20 @@ def score(y: Ints, votes: Votes, classes: tuple[str, ...], training: Ints) -> Sc
     return Scores(classes, confusion, curves, int(np.bincount(training).argmax()))
 
 
-def row_weights(y: Ints, balanced: bool) -> Floats:
-    """Weights that sum the right answers to the accuracy, or to the balanced accuracy."""
-    weights = 1 / np.bincount(y)[y] if balanced else np.ones(len(y))
-    return weights / weights.sum()
-
-
 def _curves(members: np.ndarray, leads: Floats) -> Curves:
     ranks = np.unique(leads.round(DECIMALS), return_inverse=True)[1]  # scikit-learn takes no −∞
     false_alarms, found, _ = metrics.roc_curve(members, ranks)
     precision, recall, _ = metrics.precision_recall_curve(members, ranks, drop_intermediate=True)
     return Curves(
-        _thinned(false_alarms, found),
-        _thinned(recall, precision),
+        thinned(false_alarms, found),
+        thinned(recall, precision),
         float(metrics.auc(false_alarms, found)),
         float(metrics.average_precision_score(members, ranks)),
         float(members.mean()),
     )
 
 
-def _thinned(x: Floats, y: Floats) -> Floats:
+def thinned(x: Floats | Ints, y: Floats | Ints) -> Floats:
     kept = np.linspace(0, len(x) - 1, min(len(x), CURVE_POINTS)).round().astype(int)
     return np.column_stack([x, y])[kept]
 

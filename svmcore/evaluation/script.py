@@ -6,6 +6,8 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from svmcore.data.roles import guess_roles
+from svmcore.data.split import repeats
 from svmcore.experiment.experiment import Experiment
 from svmcore.experiment.settings import KERNEL_PARAMETERS
 from svmcore.experiment.sources import Drawn, Generated, Upload
@@ -27,7 +29,7 @@ def to_script(experiment: Experiment) -> str:
         kind=type(source).__name__,
         points=source.table.frame.to_dict("list") if isinstance(source, Drawn) else None,
         options=_options(source) if isinstance(source, Upload) else None,
-        arguments=_columns(experiment) | _settings(experiment),
+        arguments=_columns(experiment) | _settings(experiment) | _goal(experiment),
     )
 
 
@@ -40,7 +42,19 @@ def _columns(experiment: Experiment) -> dict[str, Any]:
         arguments["types"] = {dataset.label: "exact"}
     elif types := source.table.options.types:
         arguments["types"] = {source.table.frame.columns[place]: kind for place, kind in types}
+    if dataset.split.column is not None:
+        arguments[dataset.split.kind] = dataset.split.column
+    elif isinstance(source, Upload):
+        identifier = guess_roles(source.table, dataset.label).identifier
+        if identifier is not None and repeats(source.table.frame[identifier]):
+            arguments["group"] = False
     return arguments
+
+
+def _goal(experiment: Experiment) -> dict[str, Any]:
+    if experiment.goal is None or len(experiment.dataset().classes) > 2:
+        return {}
+    return {name: value for name, value in asdict(experiment.goal).items() if value is not None}
 
 
 def _settings(experiment: Experiment) -> dict[str, Any]:

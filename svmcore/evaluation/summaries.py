@@ -14,15 +14,15 @@ from svmcore.kernels import Ints
 from svmcore.wording import counted, number, percent
 
 BIAS_WARNING = (
-    "These settings were chosen after a search on these same rows, so the cross-validated scores "
-    "are likely to be optimistic."
+    "These settings were chosen after a search or a comparison on these same rows, so the "
+    "cross-validated scores are likely to be optimistic."
 )
 
-SUSPECTS, BORDERLINES = "Possibly mislabelled", "Borderline"
+SURPRISES, BORDERLINES = "Surprising", "Borderline"
 REVIEWS = {
-    SUSPECTS: (
+    SURPRISES: (
         "Models that never saw these rows put them beyond another class's margin, where "
-        "y·f(x) is below −1. Check their labels; some will just be hard cases."
+        "y·f(x) is below −1. Most are just hard cases, but a slip in the data would show here."
     ),
     BORDERLINES: (
         f"Models that never saw these rows put them near a boundary, with y·f(x) within "
@@ -30,7 +30,7 @@ REVIEWS = {
     ),
 }
 NO_REVIEWS = {
-    SUSPECTS: "No held-out row fell beyond another class's margin.",
+    SURPRISES: "No held-out row fell beyond another class's margin.",
     BORDERLINES: f"No held-out row has y·f(x) within ±{BORDERLINE} of a boundary.",
 }
 CLASS_FORMATS = {"Precision": "%.1f%%", "Recall": "%.1f%%", "ROC area": "%.3f"}
@@ -71,7 +71,17 @@ def headlines(scores: Scores, kind: str, decimals: int = 1) -> list[Headline]:
     ]
 
 
-def evaluation_headlines(evaluation: Evaluation) -> list[Headline]:
+def judged_headlines(scores: Scores, kind: str, balanced: bool) -> list[Headline]:
+    """The measure that the fit aims at comes first."""
+    accuracy, balanced_accuracy, baseline = headlines(scores, kind)
+    return (
+        [balanced_accuracy, accuracy, baseline]
+        if balanced
+        else [accuracy, balanced_accuracy, baseline]
+    )
+
+
+def evaluation_headlines(evaluation: Evaluation, balanced: bool) -> list[Headline]:
     training = Headline(
         "Training accuracy",
         percent(evaluation.training_accuracy),
@@ -79,16 +89,22 @@ def evaluation_headlines(evaluation: Evaluation) -> list[Headline]:
         "The model's score on the rows that it was fitted on. Far above the cross-validated "
         "accuracy, it is a sign of overfitting.",
     )
-    return [*headlines(evaluation.scores, "Cross-validated"), training]
+    return [*judged_headlines(evaluation.scores, "Cross-validated", balanced), training]
 
 
-def evaluation_method(evaluation: Evaluation) -> str:
+def evaluation_method(evaluation: Evaluation, balanced: bool) -> str:
     folds, accuracies = evaluation.folds, evaluation.fold_accuracies
+    rows, kind, others = f"The {len(folds.rows):,} rows", "stratified fold", "the others"
+    if folds.forward:
+        rows = f"The latest {len(folds.tested):,} of {len(folds.rows):,} rows"
+        kind, others = "period", "the rows before it"
     text = (
-        f"The {len(folds.rows):,} rows were split into {len(folds)} stratified folds, and each was "
-        "predicted by a model fitted, preprocessing included, on the others. The folds scored "
-        f"from {percent(accuracies.min())} to {percent(accuracies.max())}."
+        f"{rows} were split into {counted(len(folds), kind)}, and each was predicted at the "
+        f"boundary, f(x) = 0, by a model fitted, preprocessing included, on {others}. Their "
+        f"accuracy ran from {percent(accuracies.min())} to {percent(accuracies.max())}."
     )
+    if balanced and evaluation.scores.accuracy < evaluation.scores.baseline:
+        text += " A balanced fit gives up plain accuracy in order to find the rarer rows."
     return " ".join([text, *folds.notes])
 
 
@@ -112,7 +128,7 @@ def importance_table(importance: Importance) -> pd.DataFrame:
 
 
 def review_lists(evaluation: Evaluation) -> dict[str, Ints]:
-    return {SUSPECTS: evaluation.suspects(), BORDERLINES: evaluation.borderline()}
+    return {SURPRISES: evaluation.surprises(), BORDERLINES: evaluation.borderline()}
 
 
 def class_table(scores: Scores) -> pd.DataFrame:
@@ -151,8 +167,18 @@ def winner_text(tuning: Tuning) -> str:
     return ", ".join(f"{names[name]} = {number(values[name])}" for name in names if name in values)
 
 
-def criterion(settings: Settings) -> str:
-    return "balanced accuracy" if settings.balanced else "accuracy"
+def criterion(balanced: bool) -> str:
+    """The measure that a search or a comparison goes by."""
+    return "balanced accuracy" if balanced else "accuracy"
+
+
+def bias_warning(tuning: Tuning | None, settings: Settings) -> str:
+    """`tuning` is this visit's search for this kernel, if there was one."""
+    measure = criterion(settings.balanced)
+    if tuning is None or not tuning.chose(settings):
+        return f"{BIAS_WARNING} Tuning gives a fair {measure}, from rows that it sets aside first."
+    fair = tuning.test.balanced_accuracy if settings.balanced else tuning.test.accuracy
+    return f"{BIAS_WARNING} Quote the held-out {measure} under Tuning: {percent(fair)}."
 
 
 def tuning_method(tuning: Tuning) -> str:
@@ -160,9 +186,9 @@ def tuning_method(tuning: Tuning) -> str:
     sampled = f"a sample of {choosers:,} out of " * (choosers < tuning.refitted)
     sentences = [
         f"{tuning.validation.size} settings were compared by cross-validated "
-        f"{criterion(tuning.winner)} on {sampled}{counted(tuning.refitted, 'row')}. The best was "
-        f"refitted on all of those, and scored on {counted(tuning.test.rows, 'other row')} that "
-        "took no part in the choice.",
+        f"{criterion(tuning.winner.balanced)} on {sampled}{counted(tuning.refitted, 'row')}. The "
+        f"best was refitted on all of those, and scored on {counted(tuning.test.rows, 'other row')}"
+        " that took no part in the choice.",
         *tuning.notes,
     ]
     if refused := int(np.isnan(tuning.validation).sum()):

@@ -8,6 +8,7 @@ import pandas as pd
 from svmcore.data.spreadsheet import beside
 from svmcore.evaluation.cross_validation import BORDERLINE, Evaluation
 from svmcore.evaluation.explanation import Explanation
+from svmcore.experiment.decision_rule import DecisionRule
 from svmcore.experiment.result import Result
 from svmcore.experiment.scored import named
 from svmcore.experiment.votes import Votes
@@ -15,21 +16,15 @@ from svmcore.kernels import Ints
 from svmcore.wording import number
 
 
-def decision_meaning(classes: tuple[str, ...]) -> str:
-    if len(classes) == 2:
-        return (
-            f"f(x) is the decision value: from 0 up means “{classes[1]}”, and ±1 are the margins."
-        )
-    return (
-        "Each pair of classes casts one vote, and a tie goes to the earlier class. f(x) is the "
-        "decision value of the predicted class's pair with the runner-up."
-    )
-
-
-def answer_text(votes: Votes, classes: tuple[str, ...], tolerance: float) -> str:
+def answer_text(
+    votes: Votes, classes: tuple[str, ...], tolerance: float, rule: DecisionRule
+) -> str:
     """For one row. `tolerance` is how near ±1 an f(x) must be to count as on the margin."""
     f, winner, runner_up = float(votes.decision[0]), int(votes.winner[0]), int(votes.runner_up[0])
     negative, positive = (classes[code] for code in sorted([winner, runner_up]))
+    if rule.goal is not None:
+        side = "reaches" if winner else "falls short of"
+        return f"The decision value is f(x) = {number(f)}, which {side} the goal's threshold."
     place = "inside the margin" if abs(f) < 1 else "outside the margin"
     if abs(f) < BORDERLINE:
         place = "near the boundary, so it is a close call"
@@ -49,7 +44,7 @@ def review_table(
     result: Result, evaluation: Evaluation, chosen: Ints, features: int | None = None
 ) -> pd.DataFrame:
     """The evaluation's rows at `chosen`, as the models that never saw them judged them."""
-    rows, classes = evaluation.folds.rows[chosen], result.dataset.classes
+    rows, classes = evaluation.held.rows[chosen], result.dataset.classes
     ours = _identity(result, rows) | {
         "Predicted class": named(evaluation.votes.winner[chosen], classes),
         "y·f(x)": evaluation.agreement[chosen],
@@ -71,8 +66,7 @@ def support_terms(result: Result, explanation: Explanation) -> pd.DataFrame:
 
 
 def feature_terms(explanation: Explanation) -> pd.DataFrame:
-    """The largest terms wⱼxⱼ of a linear model, then the rest, b and the sum."""
-    assert explanation.by_feature is not None
+    """The features' largest terms, then the rest, the constant and the sum."""
     return _sum(explanation.by_feature.names, explanation.by_feature.terms, explanation.decision)
 
 

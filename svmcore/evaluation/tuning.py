@@ -11,10 +11,11 @@ from svmcore.data.dataset import Dataset
 from svmcore.data.preprocess import Preprocessor
 from svmcore.errors import DataError, FitError
 from svmcore.estimator import SVC, train
-from svmcore.evaluation.cross_validation import fold_models
-from svmcore.evaluation.folds import FOLDS, Fold, Folds, make_folds, sample, split_rows
-from svmcore.evaluation.scores import Scores, row_weights, score
+from svmcore.evaluation.scores import Scores, score
+from svmcore.experiment.folds import Fold, Folds, make_folds, sample, split_rows
+from svmcore.experiment.held_out import fold_models
 from svmcore.experiment.settings import RANGES, Settings
+from svmcore.experiment.splitters import FOLDS
 from svmcore.experiment.votes import vote
 from svmcore.kernels import Floats
 from svmcore.progress import Progress, Update, begin_step, unwatched
@@ -118,7 +119,7 @@ def make_grid(dataset: Dataset, folds: Folds, base: Settings) -> Grid:
 def search(dataset: Dataset, folds: Folds, grid: Grid, progress: Progress = unwatched) -> Floats:
     """Each setting's score over the held-out rows of all the folds."""
     first = grid[0][0]
-    weights = row_weights(dataset.y[folds.rows], first.balanced)
+    weights = folds.weights(dataset, first.balanced)
     totals = np.zeros((len(grid), len(grid[0])))
     for place, fold in enumerate(folds.encoded(dataset, first.standardise)):
         for index, (line, total) in enumerate(zip(grid, totals, strict=True)):

@@ -7,6 +7,7 @@ import numpy as np
 from svmcore.data.classes import class_text
 from svmcore.data.label import label_column
 from svmcore.data.roles import Roles, guess_roles, two_classes
+from svmcore.data.split import Split
 from svmcore.data.table import Table
 from svmcore.experiment.experiment import Experiment
 from svmcore.experiment.sources import Example, Upload
@@ -38,16 +39,22 @@ def with_use(table: Table, roles: Roles, name: str, use: str) -> Roles:
 def with_label(table: Table, before: Roles, label: str) -> Roles:
     """Roles around another label. If the user has chosen the features, they stay."""
     roles = guess_roles(table, label)
+    if before.split and before.split.column != label:
+        roles = replace(roles, split=before.split)
     if before.features == guess_roles(table, before.label).features:
         return roles
     return replace(roles, features=tuple(name for name in before.features if name != label))
 
 
 def with_roles(experiment: Experiment, roles: Roles) -> Experiment:
-    """The view lets go of the pair and the axis, which may no longer exist."""
+    """The view lets go of the pair and the axis, which may no longer exist.
+
+    A goal belongs to its label. Settings that the user has not touched follow the data.
+    """
     same_label = experiment.roles is not None and experiment.roles.label == roles.label
     pair = experiment.view.pair if same_label else 0
-    return replace(experiment, roles=roles).with_view(pair=pair, up=None)
+    changed = replace(experiment, roles=roles, goal=experiment.goal if same_label else None)
+    return (changed.reopened() if changed.as_opened else changed).with_view(pair=pair, up=None)
 
 
 def read_again(
@@ -72,6 +79,7 @@ def read_again(
         tuple(features),
         None if identifier in features else identifier,
         _same_class(old, roles, new, guessed.label) or guessed.positive,
+        _same_split(roles.split, names),
     )
     return with_roles(replace(before, source=source), kept)
 
@@ -82,6 +90,12 @@ def _same_columns(old: Table, new: Table) -> dict[str, str]:
     if len(before) == len(after) and old.options.sheet == new.options.sheet:
         return dict(zip(before, after, strict=True))
     return {name: name for name in before if name in after}
+
+
+def _same_split(split: Split | None, names: dict[str, str]) -> Split | None:
+    if split is None or split.column is None:
+        return split
+    return Split(split.kind, names[split.column]) if split.column in names else None
 
 
 def _same_class(old: Table, roles: Roles, new: Table, label: str) -> str | None:

@@ -6,11 +6,13 @@ from typing import Any
 
 from svmcore.data.dataset import Dataset, make_dataset
 from svmcore.data.roles import Roles, guess_roles
-from svmcore.data.table import Table
 from svmcore.errors import DataError
+from svmcore.experiment.goal import Goal
+from svmcore.experiment.opening import Opening, opening_for
 from svmcore.experiment.positions import roles_at
 from svmcore.experiment.settings import TABLE_SETTINGS, Settings
 from svmcore.experiment.sources import (
+    DIGEST_LENGTH,
     Absent,
     Content,
     Drawn,
@@ -51,11 +53,44 @@ class Experiment:
     settings: Settings = field(default_factory=Settings)
     roles: Roles | None = None  # tables only: points have fixed roles
     view: View = field(default_factory=View)
+    goal: Goal | None = None  # it has no effect with more than two classes
+    tuned_on: str = ""  # a `source_mark`
+    # The rest lasts only for the visit.
+    searched_on: str = field(default="", compare=False)  # a `source_mark`
+    opening: Opening | None = field(default=None, compare=False)
 
     @classmethod
     def on_table(cls, source: Example | Upload, label: str | None = None) -> "Experiment":
-        """A table's first experiment, with its columns guessed."""
-        return cls(source, *opening(source.table, label))
+        """A table's first experiment. Raises LabelQuestion if the label must be given."""
+        experiment = cls(source, TABLE_SETTINGS, guess_roles(source.table, label))
+        # The examples are for teaching, where the line comes first.
+        return experiment.reopened() if isinstance(source, Upload) else experiment
+
+    def reopened(self) -> "Experiment":
+        """With the settings that suit the data, as `fit_table` chooses them."""
+        try:
+            opening = opening_for(self.dataset())
+        except DataError:  # the pages say why, and the next choice of columns gets its opening
+            opening = Opening(TABLE_SETTINGS, "")
+        return replace(self, settings=opening.settings, opening=opening)
+
+    @property
+    def as_opened(self) -> bool:
+        """Whether the settings are still those that were chosen for the upload."""
+        untouched = self.opening is not None and self.opening.settings == self.settings
+        return untouched and isinstance(self.source, Upload)
+
+    @property
+    def tuned(self) -> bool:
+        """Whether the settings were chosen in the light of scores on these rows."""
+        return bool(self.tuned_on) and self.tuned_on == self.source_mark
+
+    @cached_property
+    def source_mark(self) -> str:
+        """The same for any choice of columns: the rows have been looked at all the same."""
+        source = self.source
+        own = source.digest if isinstance(source, Upload | Drawn | Absent) else None
+        return (own or digest(repr(source).encode()))[:DIGEST_LENGTH]
 
     @cached_property
     def data_key(self) -> str:
@@ -64,8 +99,8 @@ class Experiment:
 
     @cached_property
     def rows_key(self) -> str:
-        """`data_key`, but the same whichever class is +1."""
-        roles = self.roles and replace(self.roles, positive=None)
+        """`data_key`, but the same whichever class is +1 and however rows are held out."""
+        roles = self.roles and replace(self.roles, positive=None, split=None)
         return digest(repr((self.source, roles)).encode())
 
     @cached_property
@@ -86,7 +121,15 @@ class Experiment:
         return make_dataset(table, self.roles or guess_roles(table))
 
     def with_settings(self, **changes: Any) -> "Experiment":
-        return replace(self, settings=replace(self.settings, **changes))
+        """Any change after a search is a choice made by its scores, even one made by eye."""
+        settings = replace(self.settings, **changes)
+        other_model = (
+            replace(settings, solver=self.settings.solver).in_force() != self.settings.in_force()
+        )
+        tuning = other_model and self.searched_on == self.source_mark
+        return replace(
+            self, settings=settings, tuned_on=self.searched_on if tuning else self.tuned_on
+        )
 
     def with_view(self, **changes: Any) -> "Experiment":
         return replace(self, view=replace(self.view, **changes))
@@ -108,9 +151,4 @@ class Experiment:
             return Experiment.on_table(upload, label)
         if wanted.positions and wanted.is_(upload.digest) and label is None:
             return replace(self, source=upload, roles=roles_at(wanted.positions, upload.table))
-        return replace(Experiment.on_table(upload, label), settings=self.settings)
-
-
-def opening(table: Table, label: str | None = None) -> tuple[Settings, Roles]:
-    """Where a table starts, in the app and in `fit_table`. Raises LabelQuestion if in doubt."""
-    return TABLE_SETTINGS, guess_roles(table, label)
+        return replace(Experiment.on_table(upload, label), settings=self.settings, opening=None)

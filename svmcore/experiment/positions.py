@@ -8,6 +8,7 @@ from svmcore.data.classes import class_text, is_numeric
 from svmcore.data.gaps import MARKERS
 from svmcore.data.label import label_column
 from svmcore.data.roles import Roles
+from svmcore.data.split import Split
 from svmcore.data.table import Table
 from svmcore.errors import DataError
 
@@ -21,6 +22,8 @@ class Positions:
     features: tuple[int, ...]
     identifier: int | None
     positive: int | None  # among the label's spellings, sorted as text
+    split: str | None = None  # its kind
+    split_column: int | None = None
 
 
 def positions_of(roles: Roles, table: Table) -> Positions:
@@ -30,6 +33,8 @@ def positions_of(roles: Roles, table: Table) -> Positions:
         tuple(place[name] for name in roles.features),
         None if roles.identifier is None else place[roles.identifier],
         None if roles.positive is None else _classes(table, roles.label).index(roles.positive),
+        None if roles.split is None else roles.split.kind,
+        place.get(roles.split.column) if roles.split else None,
     )
 
 
@@ -37,11 +42,13 @@ def roles_at(positions: Positions, table: Table) -> Roles:
     names = list(table.frame.columns)
     try:
         label = names[positions.label]
+        column = None if positions.split_column is None else names[positions.split_column]
         return Roles(
             label,
             tuple(names[index] for index in positions.features),
             None if positions.identifier is None else names[positions.identifier],
             None if positions.positive is None else _classes(table, label)[positions.positive],
+            None if positions.split is None else Split(positions.split, column),
         )
     except IndexError:
         raise DataError("The settings name a column or class that the data lacks.") from None

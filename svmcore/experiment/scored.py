@@ -5,11 +5,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.stats import rankdata
 
 from svmcore.data.cells import Cells
 from svmcore.data.later_rows import LaterRows
 from svmcore.data.spreadsheet import beside
-from svmcore.experiment.votes import Votes
+from svmcore.experiment.decision_rule import DecisionRule
+from svmcore.experiment.votes import DECIMALS, Votes
 from svmcore.kernels import Ints
 from svmcore.wording import counted, on_lines, quoted_list
 
@@ -20,6 +22,7 @@ class Scored:
     rows: LaterRows
     votes: Votes
     classes: tuple[str, ...]
+    rule: DecisionRule
 
     @property
     def y(self) -> Ints:
@@ -45,14 +48,26 @@ class Scored:
         warned = int((self.rows.warnings != "").sum())
         return f"{counted(len(self.cells.frame), 'row')}, {warned:,} with a warning"
 
+    @property
+    def ranks(self) -> Ints:
+        """Each row's place in this file, from 1 for the highest f(x). A tie goes to the earlier."""
+        return rankdata(-self.votes.decision.round(DECIMALS), method="ordinal").astype(np.intp)
+
     def table(self, rows: int | None = None, columns: int | None = None) -> pd.DataFrame:
         """The answers beside the cells as written, for all the file or its first part."""
         return self.beside(self.cells.frame.iloc[:rows, :columns])
+
+    def by_rank(self) -> pd.DataFrame:
+        """The whole table, with the likeliest +1 first."""
+        return self.table().iloc[np.argsort(self.ranks)]
 
     def beside(self, theirs: pd.DataFrame) -> pd.DataFrame:
         """The answers for the first rows, then these columns of the user's, with their index."""
         votes, y = self.votes.take(np.arange(len(theirs))), self.y
         ours = _answers(votes, self.classes)
+        ours["Probability"] = votes.probability
+        if self.rule.goal is not None:
+            ours["Rank"] = self.ranks[: len(theirs)]
         if self.rows.labels is not None:
             y = y[: len(theirs)]
             ours["Correct"] = named(np.where(y < 0, -1, y == votes.winner), ("no", "yes"))

@@ -27,6 +27,7 @@ MAX_COORDINATE = 1e18
 COLUMNS = ("x₁", "x₂")
 CLASSES = ("−1", "+1")
 LABEL = "class"
+DIGEST_LENGTH = 16  # as much of a digest as a link holds
 
 Content = bytes | memoryview
 

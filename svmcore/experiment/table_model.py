@@ -44,7 +44,7 @@ class TableModel:
     notes: tuple[str, ...] = field(repr=False, default=())
 
     @classmethod
-    def of(cls, result: Result, table: Table) -> Self:
+    def of(cls, result: Result, table: Table, rule: DecisionRule = AT_THE_BOUNDARY) -> Self:
         """`table` is the one that was fitted."""
         dataset, preprocessor = result.dataset, result.preprocessor
         types = {name: table.schema.types[name] for name in [*dataset.features, dataset.label]}
@@ -61,6 +61,7 @@ class TableModel:
             preprocessor,
             tuple(_function(pair.solution) for pair in result.pairs),
             int(np.bincount(dataset.y).argmax()),
+            rule,
         )
 
     @classmethod
@@ -85,7 +86,7 @@ class TableModel:
         """`predict`, with all that was found on the way."""
         check_size(len(cells.frame), cells=len(cells.frame) * len(self.features))
         rows = read_rows(cells, self.schema, self.label)
-        return Scored(cells, rows, self.vote(rows.features, progress), self.classes)
+        return Scored(cells, rows, self.vote(rows.features, progress), self.classes, self.rule)
 
     def vote(self, features: pd.DataFrame, progress: Progress = unwatched) -> Votes:
         """The votes on rows that have their types already."""

@@ -13,6 +13,7 @@ from svmcore.kernels import Floats, Ints
 # Rows are judged in blocks of this many cells, counting features and pairs, to bound the memory.
 BLOCK_CELLS = 500_000
 BLOCK_ROWS = 4_000  # and to leave room for a progress report, whatever the model's size
+DECIMALS = 7  # rows on a margin tie, and the solver's rounding must not rank them
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +29,7 @@ class Votes:
     decision: Floats  # f(x) of those two classes' pair, in which the later class is +1
     counts: Ints  # (rows, classes): how many pairs each class wins
     leads: Floats  # (rows, classes); −∞ for a class that the model never saw
+    probability: Floats  # of the +1 class of two, or of the winner; NaN without a calibration
 
     def take(self, rows: Ints) -> "Votes":
         return Votes(*(getattr(self, field.name)[rows] for field in fields(self)))
@@ -68,4 +70,5 @@ def tally(f: Floats, known: Ints, classes: int, rule: DecisionRule) -> Votes:
     winner, runner_up = known[np.argsort(-counts[:, known], axis=1, kind="stable")[:, :2].T]
     decision = duels[rows, np.maximum(winner, runner_up), np.minimum(winner, runner_up)]
     leads = np.fmin.reduce(duels, axis=2)
-    return Votes(winner, runner_up, decision, counts, np.where(np.isnan(leads), -np.inf, leads))
+    leads = np.where(np.isnan(leads), -np.inf, leads)
+    return Votes(winner, runner_up, decision, counts, leads, rule.probability(f, winner))

@@ -7,7 +7,7 @@ import base64
 import json
 import zlib
 from collections.abc import Mapping
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from itertools import groupby
 
 from svmcore.data.examples import EXAMPLES
@@ -18,14 +18,22 @@ from svmcore.data.table import ReadOptions
 from svmcore.errors import DataError, FormatError
 from svmcore.experiment.experiment import Experiment, View
 from svmcore.experiment.gallery import GALLERY
+from svmcore.experiment.goal import Goal
 from svmcore.experiment.positions import Positions, positions_of, roles_at
 from svmcore.experiment.settings import Settings
-from svmcore.experiment.sources import Absent, Content, Drawn, Example, Generated, Upload
+from svmcore.experiment.sources import (
+    DIGEST_LENGTH,
+    Absent,
+    Content,
+    Drawn,
+    Example,
+    Generated,
+    Upload,
+)
 
 VERSION = 2
 MAX_DRAWING_BYTES = 200_000  # ample for the most points at full precision, and their names
 MAX_POSITIONS = 1_000_000  # past any column, class or pair
-DIGEST_LENGTH = 16
 TITLE_LENGTH = 120
 DAMAGED = "It is damaged, or part of it is missing. Ask for a fresh copy."
 
@@ -48,6 +56,8 @@ def to_fields(experiment: Experiment, with_data: bool) -> Fields:
         "standardise": settings.standardise,
         "balanced": settings.balanced,
         "solver": settings.solver,
+        "tuned": experiment.tuned or None,
+        **(asdict(experiment.goal) if experiment.goal else {}),
         **{key: value for key, value in asdict(view).items() if value is not False},
         "hidden": "-".join(view.hidden) or None,
     }
@@ -57,7 +67,10 @@ def to_fields(experiment: Experiment, with_data: bool) -> Fields:
 def from_fields(fields: Mapping[str, str], version: int) -> Experiment:
     """Raises FormatError unless every field is there and within the controls' limits."""
     try:
-        return _experiment({key: _whole(text) for key, text in _upgraded(fields, version).items()})
+        fields = {key: _whole(text) for key, text in _upgraded(fields, version).items()}
+        experiment = _experiment(fields)
+        tuned_on = experiment.source_mark if _FLAGS[fields.get("tuned", "no")] else ""
+        return replace(experiment, goal=_goal(fields), tuned_on=tuned_on)
     except DataError as error:
         raise FormatError(str(error)) from None
     except (ValueError, LookupError, TypeError, OverflowError, RecursionError, zlib.error):
@@ -146,6 +159,8 @@ def _experiment(fields: Mapping[str, str]) -> Experiment:
         _expand(fields["features"]),
         _optional(fields, "identifier"),
         _optional(fields, "positive"),
+        fields.get("split"),
+        _optional(fields, "split_column"),
     )
     source: Example | Upload
     if data in EXAMPLES:
@@ -168,6 +183,12 @@ def _experiment(fields: Mapping[str, str]) -> Experiment:
             raise ValueError(data)
         source = Upload.read(title, _unpack(fields["content"], MAX_BYTES), options)
     return Experiment(source, settings, roles_at(positions, source.table), view)
+
+
+def _goal(fields: Mapping[str, str]) -> Goal | None:
+    kinds = {"gain": float, "cost": float, "capacity": int, "out_of": int, "recall": float}
+    given = {key: kind(fields[key]) for key, kind in kinds.items() if key in fields}
+    return Goal(**given) if given else None
 
 
 def _drawing(packed: str) -> Drawn:

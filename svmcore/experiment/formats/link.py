@@ -23,7 +23,8 @@ MAX_PACKABLE = 200_000  # bytes of a file that could conceivably compress to a l
 KEYS = {
     *("v", "data", "size", "spread", "gap", "seed", "points", "content", "digest"),
     *("file", "encoding", "separator", "decimal", "header", "sheet", "header_line", "types"),
-    *("label", "features", "identifier", "positive"),
+    *("label", "features", "identifier", "positive", "split", "split_column"),
+    *("tuned", "gain", "cost", "capacity", "out_of", "recall"),
     *("kernel", "C", "margin", "gamma", "degree", "coef0", "standardise", "balanced"),
     *("plot", "pair", "up", "lesson", "tab", "exercise", "compact", "hidden", "numbered"),
     *("solver", "check"),

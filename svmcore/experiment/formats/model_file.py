@@ -13,8 +13,10 @@ from svmcore.data.numbers import DECIMALS
 from svmcore.data.preprocess import Preprocessor
 from svmcore.data.schema import Category, ColumnType, Number, Schema
 from svmcore.errors import FormatError
+from svmcore.estimator.calibration import Calibration
 from svmcore.experiment.decision_rule import DecisionRule
 from svmcore.experiment.formats.files import declares
+from svmcore.experiment.goal import Goal
 from svmcore.experiment.settings import Settings, check_ranges
 from svmcore.kernels import RBF, Floats, Kernel, Linear, Polynomial
 from svmcore.solver import Expansion
@@ -26,6 +28,7 @@ FORMAT = "margin-lab model"
 VERSION = 1
 _DAMAGED = "The model file is damaged, or part of it is missing. Save the model again."
 _KERNELS: dict[str, type[Kernel]] = {"linear": Linear, "poly": Polynomial, "rbf": RBF}
+_ENDS = {-math.inf: "everyone", math.inf: "no one"}  # thresholds that JSON has no number for
 
 T = TypeVar("T")
 
@@ -48,7 +51,7 @@ def write(model: "TableModel") -> bytes:
         "features": features,
         "file": {"columns": schema.columns, "header": schema.has_header, "sparse": schema.sparse},
         "settings": _plain(asdict(model.settings)),
-        "rule": asdict(model.rule),
+        "rule": _rule_entry(model.rule),
         "kernel": {"name": model.settings.kernel, **_plain(asdict(kernel))},
         "pairs": [
             {
@@ -106,6 +109,26 @@ def _column(name: str, column: ColumnType) -> dict[str, Any]:
     return {"name": name, "type": "category", "values": column.values.tolist()}
 
 
+def _rule_entry(rule: DecisionRule) -> dict[str, Any]:
+    return {
+        "threshold": _ENDS.get(rule.threshold, rule.threshold),
+        "calibration": rule.calibration and asdict(rule.calibration),
+        "goal": rule.goal and _plain(asdict(rule.goal)),
+    }
+
+
+def _rule(entry: dict[str, Any], classes: int) -> DecisionRule:
+    ends = [end for end, word in _ENDS.items() if entry["threshold"] == word]
+    threshold, calibration = ends[0] if ends else _number(entry["threshold"]), None
+    if sigmoids := entry["calibration"]:
+        parts = [sigmoids["slopes"], sigmoids["intercepts"]]
+        slopes, intercepts = _numbers(parts, 2, math.comb(classes, 2)).tolist()
+        calibration = Calibration(tuple(slopes), tuple(intercepts))
+    goal = Goal(**entry["goal"]) if entry["goal"] else None
+    _require(threshold == 0 if goal is None else classes == 2 and calibration is not None)
+    return DecisionRule(threshold, calibration, goal)
+
+
 def _fields(body: dict[str, Any]) -> dict[str, Any]:
     classes, file = _names(body["classes"]), body["file"]
     entries = [*body["features"], body["label"]]
@@ -127,7 +150,7 @@ def _fields(body: dict[str, Any]) -> dict[str, Any]:
         "preprocessor": preprocessor,
         "functions": tuple(_function(pair, kernel, width) for pair in body["pairs"]),
         "majority": body["majority"],
-        "rule": DecisionRule(_number(body["rule"]["threshold"])),
+        "rule": _rule(body["rule"], len(classes)),
     }
 
 

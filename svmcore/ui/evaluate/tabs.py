@@ -8,6 +8,7 @@ from svmcore.data.spreadsheet import to_csv
 from svmcore.evaluation import summaries as words
 from svmcore.evaluation.bar_figures import MAX_BARS, bars_height, importance_figure
 from svmcore.evaluation.cross_validation import Evaluation
+from svmcore.evaluation.gain_words import score_verdict
 from svmcore.evaluation.report import to_report
 from svmcore.evaluation.score_figures import search_figure, search_height, search_width
 from svmcore.evaluation.script import to_script
@@ -17,32 +18,27 @@ from svmcore.experiment.result import Result
 from svmcore.kernels import Ints
 from svmcore.ui.evaluate import measurements
 from svmcore.ui.host import estimates
-from svmcore.ui.shell import state
+from svmcore.ui.shell import state, validated
 from svmcore.ui.shell.long_work import Invitation
 from svmcore.ui.widgets.chart import show_chart
 from svmcore.ui.widgets.downloads import download
 from svmcore.ui.widgets.scorecard import show_classes, show_curves, show_headlines
 from svmcore.ui.widgets.text import MAX_FEATURES_SHOWN, literal, show_table
-from svmcore.wording import percent
 
 MAX_REVIEWED = 500  # rows on the page; the CSV has them all
 _TUNED = {"linear": "C", "poly": "C, the degree and γ", "rbf": "C and γ"}
 
 
 def scores_tab(result: Result) -> None:
-    evaluation = measurements.evaluation(result)
+    evaluation = validated.evaluation(result)
     if evaluation is None:
         return
-    found = measurements.findings()
+    balanced = result.settings.balanced
     with st.container():
-        if found.biased:
-            text = words.BIAS_WARNING
-            if found.tuning and found.tuning.chose(result.settings):
-                fair = percent(found.tuning.test.accuracy)
-                text += f" The figure to quote is the held-out accuracy under Tuning: **{fair}**."
-            st.warning(text, icon=":material/warning:")
-        show_headlines(words.evaluation_headlines(evaluation))
-        st.caption(literal(words.evaluation_method(evaluation)))
+        measurements.warn_if_tuned(result)
+        st.markdown(f"**{literal(score_verdict(evaluation, balanced))}**")
+        show_headlines(words.evaluation_headlines(evaluation, balanced))
+        st.caption(literal(words.evaluation_method(evaluation, balanced)))
     show_classes(evaluation.scores, "validation")
     show_curves(evaluation.scores, "validation")
 
@@ -51,8 +47,8 @@ def tuning_tab(result: Result) -> None:
     settings = result.settings
     invitation = Invitation(
         f"Search over {_TUNED[settings.kernel]} for the soft margin with the best "
-        f"cross-validated {words.criterion(settings)}. A quarter of the rows are set aside first, "
-        "so that the winner can be scored on rows that took no part in choosing it.",
+        f"cross-validated {words.criterion(settings.balanced)}. Some of the rows are set aside "
+        "first, so that the winner can be scored on rows that took no part in choosing it.",
         "Tune",
     )
     tuning = measurements.tuning(result, invitation)
@@ -66,16 +62,17 @@ def tuning_tab(result: Result) -> None:
             changes = tuned_values(tuning.winner)
             use = "Use these settings"
             st.button(use, type="primary", on_click=state.change_settings, kwargs=changes)
-    show_headlines(words.headlines(tuning.test, "Held-out"))
+    show_headlines(words.judged_headlines(tuning.test, "Held-out", settings.balanced))
     grid, method = st.columns([search_width(tuning), 330], gap="medium")
     with grid:
-        st.subheader(f"Cross-validated {words.criterion(settings)}, %", anchor=False)
+        st.subheader(f"Cross-validated {words.criterion(settings.balanced)}, %", anchor=False)
         alt = "The cross-validated score of each setting"
         show_chart(search_figure(tuning), "search", alt, search_height(tuning))
     with method:
         st.subheader("How it was chosen", anchor=False)
         st.caption(literal(words.tuning_method(tuning)))
-        st.caption("The best of many scores is partly luck, so quote the held-out one.")
+        measure = words.criterion(settings.balanced)
+        st.caption(f"The best of many scores is partly luck, so quote the held-out {measure}.")
         st.caption(
             "With “Balance the classes” on, a search goes by balanced accuracy; with it off, by "
             "plain accuracy."
@@ -97,7 +94,7 @@ def features_tab(result: Result) -> None:
 
 
 def review_tab(result: Result) -> None:
-    evaluation = measurements.evaluation(result)
+    evaluation = validated.evaluation(result)
     if evaluation is None:
         return
     for title, rows in words.review_lists(evaluation).items():
@@ -113,8 +110,9 @@ def review_tab(result: Result) -> None:
         st.caption(words.REVIEWS[title] + cut)
         table = review_table(result, evaluation, rows[:MAX_REVIEWED], MAX_FEATURES_SHOWN)
         show_table(table, most=7, alt=title)
-    if evaluation.folds.notes:
-        st.caption(literal(" ".join(evaluation.folds.notes)))
+    st.caption(
+        literal(" ".join(["Both lists go by the boundary, f(x) = 0.", *evaluation.folds.notes]))
+    )
 
 
 def _review_csv(result: Result, evaluation: Evaluation, rows: Ints) -> bytes:
@@ -123,7 +121,7 @@ def _review_csv(result: Result, evaluation: Evaluation, rows: Ints) -> bytes:
 
 def take_away(result: Result) -> None:
     """The report and the script, for the experiment and the measurements as they stand now."""
-    experiment, found = state.current(), measurements.findings()
+    experiment, found = state.current(), measurements.findings(result)
     download(
         "Report",
         lambda: to_report(experiment, result, measurements.completed(found, result)),

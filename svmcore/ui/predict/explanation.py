@@ -9,11 +9,13 @@ from svmcore.evaluation.bar_figures import bars_height, terms_figure
 from svmcore.evaluation.explanation import Explanation, explain
 from svmcore.evaluation.tables import answer_text, feature_terms, support_terms
 from svmcore.experiment.result import Result
+from svmcore.experiment.rule_words import probability_text
+from svmcore.experiment.table_model import TableModel
 from svmcore.experiment.votes import Votes
 from svmcore.ui.predict.model_file import Answering
 from svmcore.ui.widgets.chart import show_chart
 from svmcore.ui.widgets.text import literal, show_table
-from svmcore.wording import quoted
+from svmcore.wording import percent, quoted
 
 MAX_VOTES_SHOWN = 5
 BY_FEATURE, BY_ROW = "By feature", "By support vector"
@@ -24,20 +26,28 @@ def show_explanation(answering: Answering, row: pd.DataFrame, key: str) -> None:
     model, result = answering.model, answering.result
     try:
         if result is None:
-            _show_answer(model.vote(row), model.classes, tolerance=0.0)
+            _show_answer(model.vote(row), model, tolerance=0.0)
             return
-        explanation = explain(result, row)
+        explanation = explain(result, row, model.rule)
     except DataError as error:
         st.warning(literal(error), icon=":material/block:")
         return
-    _show_answer(explanation.votes, model.classes, explanation.pair.solution.tolerance)
+    _show_answer(explanation.votes, model, explanation.pair.solution.tolerance)
     _show_terms(result, explanation, key)
 
 
-def _show_answer(votes: Votes, classes: tuple[str, ...], tolerance: float) -> None:
+def _show_answer(votes: Votes, model: TableModel, tolerance: float) -> None:
+    classes, rule = model.classes, model.rule
     with st.container(border=True):
         st.subheader(f"Predicted class: {literal(classes[votes.winner[0]])}", anchor=False)
-        st.markdown(literal(answer_text(votes, classes, tolerance)))
+        text = literal(answer_text(votes, classes, tolerance, rule))
+        if rule.calibration is not None:
+            whose = classes[1 if len(classes) == 2 else votes.winner[0]]
+            chance = f"Probability of {quoted(whose)}: {percent(votes.probability[0])}."
+            text = f"**{literal(chance)}** {text}"
+        st.markdown(text)
+        if rule.calibration is None or (model.settings.balanced and rule.goal is None):
+            st.caption(literal(probability_text(rule, classes, model.settings.balanced)))
         if len(classes) > 2:
             counts = votes.counts[0]
             order = np.argsort(-counts, kind="stable")[:MAX_VOTES_SHOWN]
@@ -48,21 +58,26 @@ def _show_answer(votes: Votes, classes: tuple[str, ...], tolerance: float) -> No
 
 
 def _show_terms(result: Result, explanation: Explanation, key: str) -> None:
-    view = BY_ROW
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader("Why", anchor=False, width="content")
-        if explanation.by_feature is not None:
-            view = st.segmented_control(
-                "Terms",
-                [BY_FEATURE, BY_ROW],
-                default=BY_FEATURE,
-                required=True,
-                key="terms",
-                label_visibility="collapsed",
-                size="small",
-                persist_state="session",
-            )
-    if view == BY_FEATURE and explanation.by_feature is not None:
+        view = st.segmented_control(
+            "Terms",
+            [BY_FEATURE, BY_ROW],
+            default=BY_FEATURE,
+            required=True,
+            key="terms",
+            label_visibility="collapsed",
+            size="small",
+            persist_state="session",
+        )
+    if view == BY_FEATURE and explanation.pair.solution.w is None:
+        breakdown, table = explanation.by_feature, feature_terms(explanation)
+        text = (
+            "A feature's term is how far its value moves f(x) from the training rows' average. It "
+            "is a Shapley value, estimated by turning training rows into this one a feature at a "
+            "time, and the terms add up exactly."
+        )
+    elif view == BY_FEATURE:
         breakdown, table = explanation.by_feature, feature_terms(explanation)
         text = "f(x) = Σ wⱼxⱼ + b."
         if result.preprocessor.categories_:

@@ -1,17 +1,18 @@
 """The model that the page answers with: the experiment's, or one opened from a file."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import PurePath
 
 import streamlit as st
 
 from svmcore.errors import FormatError
+from svmcore.experiment.decision_rule import AT_THE_BOUNDARY
 from svmcore.experiment.formats.saved import MAX_SAVED_MEGABYTES
 from svmcore.experiment.result import Result
 from svmcore.experiment.sources import digest
 from svmcore.experiment.table_model import TableModel
 from svmcore.ui.host import estimates, work
-from svmcore.ui.shell import fitted, state
+from svmcore.ui.shell import fitted, state, validated
 from svmcore.ui.widgets.downloads import download
 from svmcore.ui.widgets.file_input import FileInput, Incoming
 from svmcore.ui.widgets.text import literal
@@ -43,10 +44,20 @@ def opened_model() -> Answering | None:
 def fitted_model() -> Answering:
     """The experiment's model. Ends the page if there is none."""
     experiment, result = state.current(), fitted.result()
+    held = validated.held_out(result)
+    if isinstance(held, str) and experiment.goal and len(result.dataset.classes) == 2:
+        text = f"The goal's threshold comes from held-out rows, and there are none. {held}"
+        st.warning(literal(text), icon=":material/block:")
+        if st.button("Drop the goal", type="primary"):
+            state.adopt(replace(experiment, goal=None))
+            st.rerun()
+        st.stop()
+    rule = AT_THE_BOUNDARY if isinstance(held, str) else held.rule(experiment.goal)
+    key = digest(repr((experiment.key, rule)).encode())
     model = work.remember(
-        "table model", experiment.key, lambda: TableModel.of(result, experiment.source.table)
+        "table model", key, lambda: TableModel.of(result, experiment.source.table, rule)
     )
-    return Answering(model, experiment.key, experiment.rows_key, result)
+    return Answering(model, key, experiment.rows_key, result)
 
 
 def open_button() -> None:
@@ -67,7 +78,7 @@ def download_button(model: TableModel) -> None:
         f"{PurePath(state.current().source.title).stem}_model.json",
         BYTES_A_NUMBER * sum(function.points.size for function in model.functions),
         help=f"JSON, to open here or with load_model. It holds the names of the columns, classes "
-        f"and categories, each feature's typical value and scale, and {rows}.",
+        f"and categories, each feature's typical value and scale, the decision rule, and {rows}.",
     )
 
 

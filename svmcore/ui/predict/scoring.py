@@ -12,7 +12,7 @@ from svmcore.data.spreadsheet import beside, to_csv
 from svmcore.errors import MarginLabError
 from svmcore.evaluation.prediction import Prediction, predict
 from svmcore.evaluation.summaries import headlines
-from svmcore.evaluation.tables import decision_meaning
+from svmcore.experiment.rule_words import columns_text
 from svmcore.experiment.scored import Scored
 from svmcore.experiment.sources import LaterFile, digest
 from svmcore.ui.host import estimates, work
@@ -88,8 +88,12 @@ def show_scored(
         st.subheader("Predictions", anchor=False)
         name = f"{PurePath(rows.title).stem}_scored.csv"
         download("Download CSV", lambda: to_csv(scored.table()), name, memory)
+        if scored.rule.goal is not None:
+            name = f"{PurePath(rows.title).stem}_ranked.csv"
+            help = "The same rows, sorted by Rank, to work down from the top."
+            download("Download by rank", lambda: to_csv(scored.by_rank()), name, memory, help=help)
     key = f"{slot} {digest(repr((answering.rows_key, rows.key)).encode())}"
-    if row := _rows(scored, key, explained=answering.result is not None):
+    if row := _rows(scored, answering, key):
         show_explanation(answering, scored.rows.features.iloc[[row - 1]], slot)
 
 
@@ -152,11 +156,12 @@ def _show_notes(notes: Sequence[str], subject: str, expanded: bool = False) -> N
             st.markdown("\n".join(f"- {literal(note)}" for note in notes))
 
 
-def _rows(scored: Scored, key: str, explained: bool) -> int | None:
+def _rows(scored: Scored, answering: Answering, key: str) -> int | None:
     """Show the scored rows, and return the number of the one to explain, if one can be."""
     total, columns = scored.cells.frame.shape
     shown = scored.table(MAX_ROWS_SHOWN, MAX_COLUMNS_SHOWN)
-    text = f"{scored.summary}. {decision_meaning(scored.classes)}"
+    explained, balanced = answering.result is not None, answering.model.settings.balanced
+    text = f"{scored.summary}. {columns_text(scored.rule, scored.classes, balanced)}"
     if total > MAX_ROWS_SHOWN or columns > MAX_COLUMNS_SHOWN:
         part = (
             f"{counted(len(shown), 'row')} and {counted(min(columns, MAX_COLUMNS_SHOWN), 'column')}"
@@ -171,7 +176,10 @@ def _rows(scored: Scored, key: str, explained: bool) -> int | None:
     show_table(
         beside(pd.DataFrame({"Row": range(1, len(shown) + 1)}), shown),
         digits=10,
-        column_config={"f(x)": st.column_config.NumberColumn(format="%.4g")},
+        column_config={
+            "f(x)": st.column_config.NumberColumn(format="%.4g"),
+            "Probability": st.column_config.NumberColumn(format="%.3f"),
+        },
         key=f"{key} table",
         on_select=select if explained else "ignore",
         selection_mode="single-row",

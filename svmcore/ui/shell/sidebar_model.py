@@ -18,7 +18,11 @@ _GAMMA_HELP = "A larger γ lets the boundary bend more sharply."
 
 
 def model_controls() -> None:
-    settings = state.current().settings
+    experiment = state.current()
+    settings = experiment.settings
+    with st.container():
+        if experiment.as_opened and experiment.opening and experiment.opening.reason:
+            st.caption(f":material/auto_awesome: {experiment.opening.reason}")
     wide = {"width": "stretch", "size": "small"}
     help = "The similarity between two rows. It decides which shapes the boundary can take."
     choice("**Kernel**", "kernel", settings.kernel, KERNELS, _set("kernel"), help=help, **wide)

@@ -74,4 +74,4 @@ def show_curves(scores: Scores, key: str) -> None:
         alt = "Precision-recall curve"
         show_chart(precision_figure(scores, codes), f"{key}_precision", alt, 330)
     ranking = "f(x)" if len(scores.classes) == 2 else "f(x) against the class's strongest rival"
-    st.caption(f"Each point is one threshold on {ranking}. The model's own threshold is 0.")
+    st.caption(f"Each point is one threshold on {ranking}. The boundary is at 0.")

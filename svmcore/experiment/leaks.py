@@ -1,0 +1,92 @@
+"""Columns that predict the label almost by themselves, as one filled in afterwards would."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy.stats import rankdata
+from sklearn.model_selection import StratifiedKFold
+from sklearn.tree import DecisionTreeClassifier
+
+from svmcore.data.dataset import Dataset
+from svmcore.data.table import is_numeric
+from svmcore.experiment.splitters import SEED
+from svmcore.kernels import Floats, Ints
+from svmcore.wording import percent, quoted
+
+SUSPICIOUS = 0.95  # balanced accuracy; honest measurements of one thing seldom reach it
+FEWEST_ROWS, FEWEST_OF_A_CLASS = 40, 5  # with fewer, chance can do as well
+ROWS_A_CLASS = 500  # enough to tell 95% from 90%
+MOST_TRIED = 100  # each column costs three small trees
+MOST_SHOWN = 3
+
+
+@dataclass(frozen=True)
+class Leak:
+    feature: str
+    label: str
+    score: float  # held-out balanced accuracy, from this feature alone
+    by_gaps: bool  # whether a cell is empty is enough
+
+    def __str__(self) -> str:
+        what = f"Whether {quoted(self.feature)} is empty" if self.by_gaps else quoted(self.feature)
+        return (
+            f"{what} predicts {quoted(self.label)} almost by itself ({percent(self.score, 0)} "
+            "balanced accuracy). If it is known only after the outcome, it is a leak: it flatters "
+            "the scores, and should be left out."
+        )
+
+
+def find_leaks(dataset: Dataset) -> tuple[Leak, ...]:
+    """The most suspicious first."""
+    rows = _even_sample(dataset.y)
+    y = dataset.y[rows]
+    if len(rows) < FEWEST_ROWS or len(np.unique(y)) < 2 or dataset.features.shape[1] < 2:
+        return ()
+    features = dataset.features.iloc[rows]
+    splits, leaks = list(StratifiedKFold(3, shuffle=True, random_state=SEED).split(rows, y)), []
+    for name in most_telling(features, y, MOST_TRIED):
+        column = features[name]
+        # A category may need a leaf of its own, but a number gets a few ranges for each class.
+        leaves = 3 * len(dataset.classes) if is_numeric(column) else None
+        score = _score_alone(_ranks(column), y, splits, leaves)
+        if score >= SUSPICIOUS:
+            by_gaps = _score_alone(column.isna().to_numpy(float), y, splits, 2) >= SUSPICIOUS
+            leaks.append(Leak(name, dataset.label, score, by_gaps))
+    return tuple(sorted(leaks, key=lambda leak: -leak.score)[:MOST_SHOWN])
+
+
+def most_telling(features: pd.DataFrame, y: Ints, count: int) -> list[str]:
+    """All the columns or, of more than `count`, those whose ranks differ the most by class."""
+    if features.shape[1] <= count:
+        return list(features.columns)
+    numbers = features.select_dtypes("number")
+    ranks = pd.DataFrame(
+        rankdata(np.nan_to_num(numbers, nan=-np.inf), axis=0), columns=numbers.columns
+    )
+    for name in features.columns.difference(numbers.columns, sort=False):
+        # Categories have no order, so each takes the mean class of its rows.
+        ranks[name] = rankdata(pd.Series(y).groupby(_ranks(features[name])).transform("mean"))
+    return list(ranks.groupby(y).mean().std().nlargest(count).index)
+
+
+def _even_sample(y: Ints) -> Ints:
+    shuffled = np.random.RandomState(SEED).permutation(len(y))
+    members = [shuffled[y[shuffled] == code][:ROWS_A_CLASS] for code in range(y.max() + 1)]
+    return np.concatenate(
+        [rows[: len(rows) * (len(rows) >= FEWEST_OF_A_CLASS)] for rows in members]
+    )
+
+
+def _ranks(column: pd.Series) -> Floats:
+    """Trees work in float32, which would merge close numbers. A gap is a value of its own."""
+    return pd.factorize(column, sort=True)[0].astype(float)
+
+
+def _score_alone(x: Floats, y: Ints, splits: list[tuple[Ints, Ints]], leaves: int | None) -> float:
+    weights, right = 1 / np.bincount(y)[y], np.zeros(len(y))
+    for kept, held in splits:
+        tree = DecisionTreeClassifier(max_leaf_nodes=leaves, random_state=SEED)
+        tree.fit(x[kept, None], y[kept], sample_weight=weights[kept])
+        right[held] = tree.predict(x[held, None]) == y[held]
+    return float(np.average(right, weights=weights))
