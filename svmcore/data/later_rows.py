@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from svmcore.data import numbers
 from svmcore.data.cells import Cells
-from svmcore.data.classes import class_text, is_numeric, number_text
+from svmcore.data.classes import class_text, number_text
 from svmcore.data.dataset import LARGEST_VALUE
 from svmcore.data.matching import Matching, match_columns
 from svmcore.data.schema import Category, Number, Schema
@@ -51,9 +51,16 @@ def read_rows(cells: Cells, schema: Schema, label: str) -> LaterRows:
     """Raises DataError if a feature is missing, or the file's numbers could be misread."""
     matching = match_columns(cells, schema, label)
     sources, types = matching.sources, dict(schema.types)
+    # Numbers that the file stores as such need no reading.
+    stored = {own for own, dtype in cells.frame.dtypes.items() if dtype.kind in "iuf"}
+    written = {
+        name: Written.of(cells, own)
+        for name, own in sources.items()
+        if own not in stored or isinstance(types[name], Category)
+    }
     check_decimal(decimal := cells.options.decimal)
     if decimal is None:
-        _check_decimal_marks(cells, schema, sources)
+        _check_decimal_marks(cells, schema, written)
     else:
         for name, type in schema.types.items():
             if isinstance(type, Number):
@@ -64,11 +71,16 @@ def read_rows(cells: Cells, schema: Schema, label: str) -> LaterRows:
     for name, type in types.items():
         if name not in sources:
             continue
-        if isinstance(type, Number):
-            column, found = _numbers(cells, sources[name], name, type)
+        if isinstance(type, Category):
+            column, found = _categories(written[name], name, type)
+        elif name in written:
+            read = type.read(written[name])
+            column, found = _numbers(read.values, read.unreadable, cells, sources[name], name)
         else:
-            column, found = _categories(cells, sources[name], name, type)
-        columns[name] = column.mask(overlong) if overlong.any() else column
+            values = cells.frame[sources[name]].to_numpy(np.float64, na_value=np.nan)
+            _check_percentages(values, name, type)
+            column, found = _numbers(values, np.zeros_like(overlong), cells, sources[name], name)
+        columns[name] = pd.Series(column).mask(overlong) if overlong.any() else column
         troubles += [trouble for trouble in found if name != label]
     labels = columns.pop(label, None)
     names = [name for name in types if name != label]
@@ -80,38 +92,38 @@ def read_rows(cells: Cells, schema: Schema, label: str) -> LaterRows:
     warnings[np.isin(cells.lines, cells.empty_lines)] = "empty row"
     warnings[overlong] = "too many cells, so none was read"
     notes = [*_column_notes(cells, names, matching), *_cell_notes(troubles, cells.lines, overlong)]
-    labels = None if labels is None or labels.isna().all() else class_text(labels)
+    labels = None if labels is None or pd.isna(labels).all() else class_text(pd.Series(labels))
     return LaterRows(features, labels, warnings, matching, tuple(notes))
 
 
-def _check_decimal_marks(cells: Cells, schema: Schema, sources: dict[str, str]) -> None:
+def _check_decimal_marks(cells: Cells, schema: Schema, written: dict[str, Written]) -> None:
     """Refuse a file in which 1.234 seems not to mean what it meant in training.
 
     To follow the file's other cells instead would let one row change the answer for another.
     """
-    by_mark: dict[Number, dict[str, pa.Array]] = {}
-    for name, own in sources.items():
-        type = schema.types[name]
-        if isinstance(type, Number) and not is_numeric(cells.frame[own]):
-            by_mark.setdefault(replace(type, unit=""), {})[own] = Written.of(cells, own).typed_in
-    for type, columns in by_mark.items():
+    by_mark: dict[Number, dict[str, Written]] = {}
+    for name, column in written.items():
+        if isinstance(type := schema.types[name], Number):
+            by_mark.setdefault(Number(type.decimal, strict=type.strict), {})[name] = column
+    for type, alike in by_mark.items():
         mark = type.decimal or "."
         other = numbers.other_mark(mark)
         unsettled = type.decimal is None and cells.options.separator == ";"
-        if not unsettled and not any(numbers.contains(text, other) for text in columns.values()):
+        if not unsettled and not any(numbers.contains(c.raw, other) for c in alike.values()):
             continue
+        columns = {name: column.typed_in for name, column in alike.items()}
         evident = numbers.evident_decimal(pa.concat_arrays(list(columns.values())))
         if evident == mark or (evident is None and not unsettled):
             continue
         cause = f"This file seems to use a decimal {_mark_name(other)}, and training did not."
         if evident is None:
             cause = "Neither this file nor the training file shows its decimal mark."
-        for own, text in columns.items():
+        for name, text in columns.items():
             if (doubtful := numbers.is_ambiguous(text)).any():
                 cell = text.filter(doubtful)[:1]
                 one, another = (numbers.written_numbers(cell, m, False).values[0] for m in ".,")
                 raise DataError(
-                    f"{cause} So {quoted(cell[0].as_py())} in {quoted(own)} could be "
+                    f"{cause} So {quoted(cell[0].as_py())} in {quoted(name)} could be "
                     f"{number_text(float(one))} or {number_text(float(another))} "
                     f"({on_lines(cells.lines[doubtful])}). Set the file's decimal mark."
                 )
@@ -119,17 +131,22 @@ def _check_decimal_marks(cells: Cells, schema: Schema, sources: dict[str, str]) 
             raise DataError(f"{cause} Set the file's decimal mark.")
 
 
+def _check_percentages(stored: NDArray[np.float64], name: str, type: Number) -> None:
+    """A spreadsheet shows 41% and stores 0.41, where training read 41."""
+    if type.unit == "%" and 0 < np.nanmax(np.abs(stored), initial=0) <= 1:
+        raise DataError(
+            f"{quoted(name)} held percentages in training, and here it holds numbers up to 1, "
+            "which may be shares. Write them with a % sign, as a spreadsheet does in a CSV file."
+        )
+
+
 def _mark_name(mark: str) -> str:
     return "point" if mark == "." else "comma"
 
 
-def _numbers(cells: Cells, own: str, name: str, type: Number) -> tuple[pd.Series, list[_Trouble]]:
-    if is_numeric(cells.frame[own]):
-        values = cells.frame[own].to_numpy(dtype=np.float64)
-        unreadable = np.zeros(len(values), dtype=bool)
-    else:
-        read = type.read(Written.of(cells, own))
-        values, unreadable = read.values, read.unreadable
+def _numbers(
+    values: NDArray[np.float64], unreadable: Mask, cells: Cells, own: str, name: str
+) -> tuple[NDArray[np.float64], list[_Trouble]]:
     unusable = unreadable | (np.abs(values) > LARGEST_VALUE)
     troubles = _gaps(np.isnan(values) & ~unusable, name)
     if unusable.any():
@@ -140,16 +157,14 @@ def _numbers(cells: Cells, own: str, name: str, type: Number) -> tuple[pd.Series
         )
         troubles.append(_Trouble(unusable, f"unreadable number in {quoted(name)}", note))
         values = np.where(unusable, np.nan, values)
-    return pd.Series(values, copy=False), troubles
+    return values, troubles
 
 
-def _categories(
-    cells: Cells, own: str, name: str, type: Category
-) -> tuple[pd.Series, list[_Trouble]]:
-    values = type.read(Written.of(cells, own))
+def _categories(written: Written, name: str, type: Category) -> tuple[pd.Series, list[_Trouble]]:
+    values = type.read(written)
     gaps = values.isna().to_numpy()
     troubles = _gaps(gaps, name)
-    if (unseen := ~gaps & ~values.isin(type.values).to_numpy()).any():
+    if (unseen := ~gaps & (type.values.get_indexer(values) < 0)).any():
         note = (
             f"{quoted(name)} has values that training did not, which count for none of the known "
             f"ones: {quoted_list(values[unseen].unique().tolist())}"

@@ -13,6 +13,7 @@ from svmcore.data.cells import Cells, Format, Note, ReadOptions
 from svmcore.data.classes import is_numeric
 from svmcore.data.reading import Source, read_cells
 from svmcore.data.schema import Schema, learn_schema
+from svmcore.data.schema.number_column import LARGEST_EXACT
 from svmcore.errors import DataError
 
 __all__ = ["ReadOptions", "Table", "TableSource", "cells_from", "is_numeric", "read_table"]
@@ -100,7 +101,7 @@ def read_table(source: TableSource, options: ReadOptions | None = None) -> Table
 def cells_from(source: TableSource, options: ReadOptions, every_row: bool = False) -> Cells:
     """`read_cells`, for a DataFrame too. One whose columns are only numbered has no header."""
     if not isinstance(source, pd.DataFrame):
-        return read_cells(source, options, every_row=every_row)
+        return _with_integers(read_cells(source, options, every_row=every_row), every_row)
     if source.empty:
         raise DataError("The table is empty. Give one with a row for each example.")
     limits.check_size(len(source), source.shape[1], source.size)
@@ -112,3 +113,18 @@ def cells_from(source: TableSource, options: ReadOptions, every_row: bool = Fals
         has_header=not source.columns.equals(pd.RangeIndex(source.shape[1])),
         nominal=dict.fromkeys(cells.frame.columns[categorical], ()),
     )
+
+
+def _with_integers(cells: Cells, despite_gaps: bool) -> Cells:
+    """With whole numbers as integers, so that an account number is never written as 4.477e+11."""
+    if cells.format not in ("workbook", "parquet", "arff"):
+        return cells
+    types = {}
+    for name, column in cells.frame.select_dtypes("float").items():
+        values = column.dropna().to_numpy()
+        if ((values == np.floor(values)) & (np.abs(values) < LARGEST_EXACT)).all():
+            if len(values) == len(column):
+                types[name] = "int64"
+            elif despite_gaps:
+                types[name] = "Int64"
+    return replace(cells, frame=cells.frame.astype(types))

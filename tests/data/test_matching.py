@@ -3,11 +3,13 @@
 import io
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from svmcore import DataError, ReadOptions, fit_table
 from svmcore.data.later_rows import read_rows
 from svmcore.data.matching import later_cells
+from svmcore.data.spreadsheet import to_csv
 
 TRAINING = (
     "id,Body Mass,town,label\n1,2.5,Paris,yes\n2,3.5,Lyon,no\n3,1.5,Nice,no\n4,4.5,Paris,yes\n"
@@ -121,3 +123,24 @@ def test_absent_libsvm_features_are_zeros():
     assert match("2:5 4:1\n", training).features.to_numpy().tolist() == [[0, 5, 0]]
     assert match("4,5,6\n", training).features.to_numpy().tolist() == [[4, 5, 6]]
     assert match("1 1:5 2:6\n", NAMELESS).features.to_numpy().tolist() == [[5, 6]]
+
+
+def workbook(**columns):
+    file = io.BytesIO()
+    pd.DataFrame(columns).to_excel(file, index=False)
+    return file
+
+
+def test_a_workbooks_whole_numbers_are_written_out_whole():
+    model = fit_table(io.BytesIO(b"x,size,label\n1,1,a\n5,2,b\n"), types={"size": "category"})
+    later = workbook(account=[447_700_900_123, None], x=[None, 5], size=[2, None])
+    first, second = to_csv(model.predict(later)).decode().splitlines()[1:]
+    assert first.endswith('"gap in “x”",447700900123,,2')
+    assert second.endswith('"gap in “size”",,5,')
+
+
+def test_shares_are_not_taken_for_percentages():
+    model = fit_table(io.BytesIO(b"rate,label\n10%,a\n90%,b\n"))
+    assert model.predict(workbook(rate=[85]))["Predicted class"].tolist() == ["b"]
+    with pytest.raises(DataError, match="may be shares"):
+        model.predict(workbook(rate=[0.85]))

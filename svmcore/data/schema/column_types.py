@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -13,7 +14,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from svmcore.data.cells import Cells, trimmed
+from svmcore.data.cells import Cells, as_mask, trimmed
 from svmcore.data.classes import class_text, folded, is_numeric, squeezed
 from svmcore.data.gaps import is_gap, without
 from svmcore.data.numbers import is_currency, plain_numbers, written_numbers
@@ -23,20 +24,31 @@ _PLAIN_NUMBER = re.compile(r"[-+−]?[0-9]+([.,][0-9]*)?")
 
 @dataclass(frozen=True, eq=False)
 class Written:
-    """One column's cells, without the spaces and single quotation marks around them."""
+    """One column's cells as text."""
 
-    text: pa.Array
+    raw: pa.Array
     # A workbook's real numbers among its text, which no decimal mark applies to; NaN elsewhere.
     stored: NDArray[np.float64] | None = None
 
     @classmethod
     def of(cls, cells: Cells, name: str) -> Self:
         column = cells.frame[name]
-        text = pa.array(class_text(column).fillna("") if is_numeric(column) else column)
-        text = trimmed(text.combine_chunks() if isinstance(text, pa.ChunkedArray) else text)
+        raw = pa.array((class_text(column).fillna("") if is_numeric(column) else column).array)
+        if isinstance(raw, pa.ChunkedArray):
+            raw = raw.combine_chunks()
+        return cls(raw, cells.stored_numbers.get(name))
+
+    @cached_property
+    def text(self) -> pa.Array:
+        """Without the spaces and single quotation marks around each cell."""
+        text = trimmed(self.raw)
         if pc.any(pc.starts_with(text, "'")).as_py():
-            text = pc.replace_substring_regex(text, r"^'([^']*)'$", r"\1")
-        return cls(text, cells.stored_numbers.get(name))
+            return pc.replace_substring_regex(text, r"^'([^']*)'$", r"\1")
+        return text
+
+    def plain_numbers(self, decimal: str) -> NDArray[np.float64] | None:
+        """The quick way, for a column of nothing but bare numbers."""
+        return plain_numbers(self.raw, decimal) if self.stored is None else None
 
     @property
     def typed_in(self) -> pa.Array:
@@ -58,11 +70,11 @@ class Number:
     strict: bool = False  # the user chose the mark, so a cell with the other one is unreadable
 
     def read(self, written: Written) -> NumbersRead:
-        cells, mark = written.typed_in, self.decimal or "."
-        unreadable = rewritten = np.zeros(len(cells), dtype=bool)
-        values = plain_numbers(cells, mark)
+        mark = self.decimal or "."
+        unreadable = rewritten = np.zeros(len(written.raw), dtype=bool)
+        values = written.plain_numbers(mark)
         if values is None:
-            cells = without(cells, is_gap(cells))
+            cells = without(written.typed_in, is_gap(written.text))
             values = plain_numbers(cells, mark)
         if values is None:
             found = written_numbers(cells, mark, self.strict)
@@ -92,7 +104,7 @@ class Category:
         """Each cell as training spelt it, NaN for a gap, and its own text if it is unseen."""
         encoded = written.text.dictionary_encode()
         spellings = pd.Series(encoded.dictionary, dtype="str")
-        other = ~spellings.isin(self.values).to_numpy()
+        other = ~as_mask(pc.is_in(encoded.dictionary, pa.array(self.values.array)))
         if other.any():
             gaps = other & is_gap(encoded.dictionary, among_numbers=False)
             spellings[other & ~gaps] = self.spelt(spellings[other & ~gaps].tolist())

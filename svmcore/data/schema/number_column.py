@@ -23,7 +23,7 @@ _MOST_SCALE_STEPS = 10
 _CODE = r"0\d{2,}|\+\d{7,}|-?\d{16,}"
 _CODE_SHARE = 0.05
 # Whole numbers below this are exact in float64.
-_LARGEST_EXACT = 1e15
+LARGEST_EXACT = 1e15
 # With fewer cells than this, all may end in 0 by chance.
 _FEWEST_ROUND = 4
 # Enough cells to tell a measurement from a few recurring values.
@@ -44,10 +44,11 @@ def learn_number(
     written: Written, lines: NDArray[np.int64], name: str, mark: DecimalMark, insist: bool
 ) -> LearnedColumn | list[Note]:
     """The column as numbers or, unless the user insists, the notes on why it stays text."""
-    cells, present = written.text, written.typed_in
-    values = numbers.plain_numbers(present, mark.decimal)
-    quick = values is not None and written.stored is None
+    values = written.plain_numbers(mark.decimal)
+    cells = present = written.raw
+    quick = values is not None
     if values is None:
+        cells, present = written.text, written.typed_in
         gaps = is_gap(cells)
         if not insist and not _has_digits(cells, gaps):
             return []
@@ -153,11 +154,14 @@ def _are_codes(cells: pa.Array, codes: NDArray[np.bool_], count: int) -> bool:
 
 def _codes(cells: pa.Array, values: NDArray[np.float64]) -> NDArray[np.bool_]:
     """The whole numbers that would not be written back as they stand."""
+    whole = values == np.floor(values)
+    if not whole.any():
+        return whole
     lengths = pc.binary_length(cells).to_numpy()
     size = np.abs(values)
     # A cell of n digits with no leading zero is at least 10ⁿ⁻¹, which rules most cells out.
     least = np.append([0, 0], 10.0 ** np.arange(1, 17))[np.minimum(lengths - (values < 0), 17)]
-    suspects = (values == np.floor(values)) & ((size < least) | (size >= _LARGEST_EXACT))
+    suspects = whole & ((size < least) | (size >= LARGEST_EXACT))
     if suspects.any():
         suspects[suspects] = matches(cells.filter(suspects), rf"0\d|{_CODE}")
     return suspects
@@ -174,7 +178,7 @@ def _has_twins(cells: pa.Array, values: NDArray[np.float64]) -> bool:
 
 
 def _narrowed(values: NDArray[np.float64]) -> NDArray[np.float64] | NDArray[np.int64]:
-    whole = (values == np.floor(values)).all() and np.abs(values).max(initial=0) < _LARGEST_EXACT
+    whole = (values == np.floor(values)).all() and np.abs(values).max(initial=0) < LARGEST_EXACT
     return values.astype(np.int64) if whole else values
 
 

@@ -48,7 +48,7 @@ def show_columns(experiment: Experiment) -> None:
     name, corrected = names[position], dict(table.options.types)
     found = "number" if isinstance(table.schema.types[name], Number) else "category"
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        select("Correct a column", "column", position, dict(enumerate(names)), choose, width=230)
+        select("Correct a column", "column", position, dict(enumerate(names)), choose, width=190)
         select(
             "Type",
             "column type",
@@ -56,7 +56,7 @@ def show_columns(experiment: Experiment) -> None:
             KINDS,
             partial(_retype, position),
             help=_TYPE_HELP,
-            width=240,
+            width=225,
         )
         is_label = name == experiment.roles.label
         select(
@@ -67,7 +67,7 @@ def show_columns(experiment: Experiment) -> None:
             partial(_use, name),
             disabled=is_label,
             help="To free this column, make another the label." if is_label else None,
-            width=140,
+            width=125,
         )
     show_table(
         described, key="column table", on_select=choose_row, selection_mode="single-cell", alt=alt

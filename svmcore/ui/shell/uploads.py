@@ -89,7 +89,7 @@ def show_rejection(in_sidebar: bool = False) -> None:
 
 def _ways_on(rejected: Rejected) -> None:
     file, upload, experiment = rejected.file, rejected.upload, rejected.experiment
-    with st.container(horizontal=True, gap="xsmall"):
+    with st.container(horizontal=True):
         if upload and not isinstance(rejected.reason, LabelQuestion):
             st.button("Open it and choose the columns", on_click=_open, args=(upload, experiment))
         if not (is_saved(file.content) or is_model(file.content)):
