@@ -55,7 +55,7 @@ class Generated:
 
     @property
     def table(self) -> Table:
-        return _table(self.dataset)
+        return _generated_table(self)
 
 
 @dataclass(frozen=True)
@@ -226,6 +226,11 @@ def digest(content: Content) -> str:
 def _generated(source: Generated) -> Dataset:
     X, y = generate(source.shape, source.size, source.spread, source.gap, source.seed)
     return _dataset(X, y, COLUMNS, CLASSES, LABEL)
+
+
+@lru_cache(maxsize=2)
+def _generated_table(source: Generated) -> Table:
+    return _table(source.dataset)
 
 
 def _dataset(
