@@ -5,7 +5,17 @@ import subprocess
 import sys
 from pathlib import Path
 
-PARTS = ("fit", "decision", "tuning", "large", "interaction", "crowd", "scaling")
+PARTS = (
+    "fit",
+    "kinds",
+    "osqp_route",
+    "decision",
+    "tuning",
+    "large",
+    "interaction",
+    "crowd",
+    "scaling",
+)
 
 
 def main() -> int:

@@ -1,7 +1,6 @@
 """Fitting against LIBSVM and scikit-learn-intelex: large sets, thin hard margins, small sets."""
 
 import math
-import time
 from collections.abc import Iterator
 from functools import partial
 from itertools import product
@@ -9,10 +8,11 @@ from pathlib import Path
 
 from sklearn import datasets, svm
 
-from benchmarks.harness import Row, best_time, geometric_mean, run
+from benchmarks.harness import Row, best_time, geometric_mean, run, summary
 from benchmarks.peers import PEERS, describe, fastest, time_peers
 from benchmarks.problems import (
     KERNELS,
+    LARGE_ROWS,
     Problem,
     builtin_small,
     generated_large,
@@ -23,8 +23,9 @@ from benchmarks.problems import (
 from svmcore import SVC
 from svmcore.errors import FitError
 from svmcore.estimator import train
+from svmcore.progress import OutOfTimeError, time_limited, unwatched
 
-LARGE_ROWS, SMALL_ROWS = 4000, 500
+SMALL_ROWS = 500
 LARGE_TARGET, SMALL_TARGET = 3, 3
 
 # A peer is cut off after this many seconds or this many times ours, which understates our lead.
@@ -47,7 +48,7 @@ def measure(data: Path | None) -> Iterator[Row]:
 
 
 def _ours(problem: Problem, kernel: str, C: float, repeats: int) -> tuple[float, SVC]:
-    model = SVC(**parameters(kernel, C))
+    model = SVC(**parameters(kernel, C), solver="newton")
     seconds = best_time(partial(model.fit, problem.X, problem.y), repeats, budget=0.7)
     if not is_exact(model, problem.X, problem.y):
         raise AssertionError(f"{problem}, {kernel}, C = {C:g}: the answer is not exact")
@@ -55,13 +56,8 @@ def _ours(problem: Problem, kernel: str, C: float, repeats: int) -> tuple[float,
 
 
 def _attempt(problem: Problem, kernel: str) -> None:
-    deadline = time.monotonic() + HARD_SECONDS
-
-    def stop_when_late(_: object) -> None:
-        if time.monotonic() > deadline:
-            raise TimeoutError
-
-    train(SVC(**parameters(kernel, math.inf)), problem.X, problem.y, progress=stop_when_late)
+    model = SVC(**parameters(kernel, math.inf))
+    train(model, problem.X, problem.y, progress=time_limited(unwatched, HARD_SECONDS))
 
 
 def _large(kind: str, problems: list[Problem]) -> Row:
@@ -72,7 +68,7 @@ def _large(kind: str, problems: list[Problem]) -> Row:
             if math.isinf(C):
                 _attempt(problem, kernel)
             ours, model = _ours(problem, kernel, C, 5)
-        except (FitError, TimeoutError) as error:
+        except (FitError, OutOfTimeError) as error:
             print(f"{case:52} not counted: {type(error).__name__}", flush=True)
             continue
         # A fit checks the KKT conditions itself, and leaves the primal value and gap until asked.
@@ -87,15 +83,12 @@ def _large(kind: str, problems: list[Problem]) -> Row:
             f"{describe(peers)}  {speed_ups[case]:6.2f}×",
             flush=True,
         )
-    mean, worst = geometric_mean(speed_ups.values()), min(speed_ups, key=speed_ups.__getitem__)
-    losses = sum(value < 1 for value in speed_ups.values())
+    mean, text = summary(speed_ups)
     return Row(
         f"Fit, {kind} sets of {LARGE_ROWS:,} rows and more, against {' and '.join(PEERS)}",
         f"geometric mean ≥ {LARGE_TARGET}× the faster peer; none slower",
-        f"at least {mean:.1f}× over {len(speed_ups)} cases; {losses} slower; "
-        f"worst {speed_ups[worst]:.2f}× ({worst}); {geometric_mean(certified):.1f}× if "
-        "`certificate_` is read too",
-        mean >= LARGE_TARGET and not losses,
+        f"at least {text}; {geometric_mean(certified):.1f}× if `certificate_` is read too",
+        mean >= LARGE_TARGET and min(speed_ups.values()) >= 1,
     )
 
 
@@ -124,7 +117,7 @@ def _small(problems: list[Problem]) -> Row:
     worst = max(ratios, key=ratios.__getitem__)
     over = sum(ratio > SMALL_TARGET for ratio in ratios.values())
     return Row(
-        f"Fit, {SMALL_ROWS} rows or fewer",
+        f'Fit, {SMALL_ROWS} rows or fewer, `solver="newton"`',
         f"≤ {SMALL_TARGET}× LIBSVM's time",
         f"geometric mean {geometric_mean(ratios.values()):.1f}× over {len(ratios)} cases; "
         f"{over} over; worst {ratios[worst]:.1f}× ({worst})",

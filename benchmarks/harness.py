@@ -36,6 +36,14 @@ def geometric_mean(values: Iterable[float]) -> float:
     return math.exp(sum(logs) / len(logs))
 
 
+def summary(speed_ups: dict[str, float]) -> tuple[float, str]:
+    """The geometric mean of the cases' speed-ups, and the same in words with the worst case."""
+    mean, worst = geometric_mean(speed_ups.values()), min(speed_ups, key=speed_ups.__getitem__)
+    slower = sum(value < 1 for value in speed_ups.values())
+    counts = f"{mean:.1f}× over {len(speed_ups)} cases; {slower} slower"
+    return mean, f"{counts}; worst {speed_ups[worst]:.2f}× ({worst})"
+
+
 def run(measure: Callable[[Path | None], Iterator[Row]]) -> None:
     """The command line of a single benchmark module."""
     parser = argparse.ArgumentParser()

@@ -48,11 +48,16 @@ def time_peer(
 
 
 def time_peers(
-    given: dict[str, Any], X: Floats, y: Ints, cap: float, Z: Floats | None = None
+    given: dict[str, Any],
+    X: Floats,
+    y: Ints,
+    cap: float,
+    Z: Floats | None = None,
+    libsvm_first: bool = False,
 ) -> dict[str, Timing]:
     """Every peer's time. Only the fastest counts, so a later one is cut off well past the best."""
     timings = {}
-    for peer in PEERS:
+    for peer in reversed(PEERS) if libsvm_first else PEERS:
         timings[peer] = time_peer(peer, given, X, y, cap, Z)
         cap = min(cap, 1.5 * timings[peer].seconds + 0.1)
     return timings

@@ -19,6 +19,7 @@ from svmcore.data.roles import guess_roles
 from svmcore.kernels import Floats, Ints
 
 KERNELS = ("linear", "poly", "rbf")
+LARGE_ROWS = 4000
 
 # The promise for a soft margin on standardised data, and float64's floor, which may be higher.
 EXACT, FLOOR = 1e-7, 1e-15
@@ -31,11 +32,14 @@ class Problem:
     name: str
     X: Floats
     y: Ints
+    labels: Ints  # each row's own class
+    is_categorical: bool
 
     @classmethod
     def of(cls, name: str, X: Floats, labels: Ints) -> "Problem":
         y = labels == np.bincount(labels).argmax()
-        return cls(name, np.ascontiguousarray(scale(X)), y.astype(np.intp))
+        is_categorical = bool(np.isin(X, (0, 1)).all())
+        return cls(name, np.ascontiguousarray(scale(X)), y.astype(np.intp), labels, is_categorical)
 
     def __str__(self) -> str:
         return f"{self.name} {self.X.shape[0]}×{self.X.shape[1]}"

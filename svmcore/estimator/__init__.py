@@ -2,6 +2,7 @@
 
 from svmcore.estimator.inputs import resolve_kernel
 from svmcore.estimator.memory import peak_bytes
-from svmcore.estimator.svc import SVC, Pair, train
+from svmcore.estimator.svc import SVC
+from svmcore.estimator.training import Pair, train, train_along_C
 
-__all__ = ["SVC", "Pair", "peak_bytes", "resolve_kernel", "train"]
+__all__ = ["SVC", "Pair", "peak_bytes", "resolve_kernel", "train", "train_along_C"]

@@ -14,6 +14,7 @@ from sklearn.utils.validation import validate_data
 
 from svmcore.errors import DataError, MarginLabError, PrecisionError
 from svmcore.kernels import RBF, Floats, Ints, Kernel, Linear, Polynomial
+from svmcore.solver.gram import CHUNK_VALUES, chunks
 from svmcore.solver.route import choose_route
 
 
@@ -78,13 +79,11 @@ def _gamma(gamma: object, X: Floats, weights: Floats) -> float:
     if gamma != "scale":
         raise MarginLabError(f'gamma must be "scale", "auto" or a number above 0, not {gamma!r}.')
     # 1 / (features × the variance of all cells), with each row counted as often as its weight.
-    if not weights.all():
-        X, weights = X[weights > 0], weights[weights > 0]
-    share = weights / weights.sum()
+    rows, share = weights.nonzero()[0], weights / weights.sum()
+    runs, first = [rows[run] for run in chunks(len(rows), CHUNK_VALUES / X.shape[1])], X[rows[0], 0]
     with np.errstate(over="ignore", invalid="ignore"):
-        deviations = X - X[0, 0]
-        deviations -= np.einsum("i,ij->", share, deviations) / X.shape[1]
-        spread = float(np.einsum("i,i->", share, Linear().diagonal(deviations)))
+        mean = first + sum(np.einsum("i,ij->", share[i], X[i] - first) for i in runs) / X.shape[1]
+        spread = sum(float((share[i] * Linear().diagonal(X[i] - mean)).sum()) for i in runs)
     if spread and not 1e-300 < spread < 1e300:
         raise PrecisionError("The features are too large or small for float64. Standardise them.")
     return 1 / spread if spread else 1.0

@@ -1,22 +1,21 @@
 """How much memory a fit needs, told before it starts."""
 
-# A working set's kernel, its factor and their temporaries, for each pair of its rows.
-BYTES_A_KERNEL_VALUE = 24
-MOST_WORKING_BYTES = 260_000_000
+from svmcore.solver.gram import CHUNK_VALUES
 
 # The solver's vectors (β, F, bounds, masks), and what each pair's solution keeps, for each row.
-SOLVER_BYTES_A_ROW, KEPT_BYTES_A_ROW = 300, 64
+SOLVER_BYTES_A_ROW, KEPT_BYTES_A_ROW = 320, 72
 
 
 def peak_bytes(rows: int, features: int, classes: int, linear: bool = False) -> int:
-    """About the most that `train(copy=False)` and the certificates allocate, beyond X itself.
+    """What `train(copy=False)` and the certificates need beyond X, for classes of like size.
 
-    Classes are taken to be of like size. Few fits reach the figure, since it allows for every row
-    being a support vector.
+    What depends on the answer, such as a large working set, is claimed as the fit comes to it:
+    see `svmcore.progress.claim_memory`.
     """
-    pair = rows if classes <= 2 else min(3 * rows // classes, rows)
-    copies = 8 * features * (3 * pair + (0 if linear else rows))
-    working_rows = min(pair, 4 * features + 1200) if linear else pair
-    working = min(BYTES_A_KERNEL_VALUE * working_rows**2, MOST_WORKING_BYTES)
-    kept = KEPT_BYTES_A_ROW * rows * (classes - 1) + 8 * features * classes**2
-    return copies + working + SOLVER_BYTES_A_ROW * pair + kept
+    # The solver makes one copy of a pair's rows. With more classes, it is handed a copy too.
+    pair = rows if classes <= 2 else 2 * rows // classes
+    copies = 8 * (features + 2) * pair * (1 if classes <= 2 else 2)
+    chunks = 8 * 5 * min(CHUNK_VALUES, pair * max(features, 256))
+    pairs = classes * (classes - 1) // 2
+    kept = KEPT_BYTES_A_ROW * rows * (classes - 1) + 8 * features * pairs * (2 if linear else 1)
+    return copies + chunks + SOLVER_BYTES_A_ROW * pair + kept

@@ -1,9 +1,5 @@
 """The classifier: one exact two-class solution for each pair of classes."""
 
-from collections.abc import Callable
-from copy import copy as shallow_copy
-from dataclasses import dataclass
-from itertools import combinations
 from typing import Any, Self
 
 import numpy as np
@@ -12,23 +8,10 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import NotFittedError
 from sklearn.utils import Tags
 
-from svmcore.errors import FitError, NotSeparableError
-from svmcore.estimator.inputs import Inputs, new_rows, training_inputs
+from svmcore.estimator.inputs import new_rows
+from svmcore.estimator.training import Pair, train
 from svmcore.kernels import Floats, Ints, Kernel, Linear
-from svmcore.solver import Certificate, Round, Solution, solve
-
-
-@dataclass(frozen=True, eq=False)
-class Pair:
-    """Two classes' own model, in which f > 0 means `positive`.
-
-    `negative` < `positive` index `classes_`, and `rows` index the training rows.
-    """
-
-    negative: int
-    positive: int
-    rows: Ints
-    model: "SVC"
+from svmcore.solver import Certificate, Solution
 
 
 class SVC(ClassifierMixin, BaseEstimator):
@@ -37,7 +20,8 @@ class SVC(ClassifierMixin, BaseEstimator):
     Parameters and fitted attributes have the meanings, shapes and signs of `sklearn.svm.SVC`,
     except that a weight of 2 always equals a repeated row, and a weight of 0 an absent one.
     Two classes add `solution_`, `alpha_`, `margin_` and `certificate_`. More classes are fitted
-    one against one, and `pairs_` holds each two-class model.
+    one against one, and `pairs_` holds each two-class model. `solver` is "osqp", "newton", or
+    "auto" for OSQP up to 1,000 rows. Both reach the same optimum, and Newton does so sooner.
     """
 
     classes_: NDArray[Any]
@@ -205,68 +189,3 @@ class SVC(ClassifierMixin, BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = True
         return tags
-
-
-def train(
-    model: SVC,
-    X: ArrayLike,
-    y: ArrayLike,
-    sample_weight: ArrayLike | None = None,
-    *,
-    start: SVC | None = None,
-    progress: Callable[[Round], None] | None = None,
-    copy: bool = True,
-) -> SVC:
-    """Fit `model` in place, as `fit` does, with a progress callback or a warm start.
-
-    `start` is a model fitted on the same rows. It changes the time taken, not the optimum.
-    `copy=False` saves memory for a caller who will never change X.
-    """
-    earlier = {(p.negative, p.positive): p.model.solution_ for p in start.pairs_} if start else {}
-    model._solution = model._pairs = None  # a failed fit must not leave the last one half in place
-    inputs = training_inputs(model, X, y, sample_weight, copy)
-    model.classes_, model.class_weight_ = inputs.classes, inputs.class_weight
-    model.kernel_, model.solver_, model._labels = inputs.kernel, inputs.route, inputs.labels
-    if len(inputs.classes) == 2:
-        rows = np.arange(len(inputs.X))
-        model._solution = _solve_pair(inputs, 0, 1, rows, earlier.get((0, 1)), progress)
-        model._pairs = ()
-        return model
-
-    pairs = []
-    for i, j in combinations(range(len(inputs.classes)), 2):
-        rows = ((inputs.labels == i) | (inputs.labels == j)).nonzero()[0]
-        solution = _solve_pair(inputs, i, j, rows, earlier.get((i, j)), progress)
-        part = shallow_copy(model)
-        part.classes_, part.class_weight_ = inputs.classes[[i, j]], inputs.class_weight[[i, j]]
-        part._labels = (solution.y > 0).astype(np.intp)
-        part._solution, part._pairs = solution.within(inputs.X, rows), ()
-        pairs.append(Pair(i, j, rows, part))
-    model._pairs = tuple(pairs)
-    return model
-
-
-def _solve_pair(
-    inputs: Inputs,
-    negative: int,
-    positive: int,
-    rows: Ints,
-    earlier: Solution | None,
-    progress: Callable[[Round], None] | None,
-) -> Solution:
-    X = inputs.X if len(rows) == len(inputs.X) else inputs.X[rows]
-    y, C = np.where(inputs.labels[rows] == positive, 1.0, -1.0), inputs.bounds[rows]
-    start = earlier.start_for(C) if earlier and len(earlier.y) == len(y) else None
-    try:
-        return solve(X, y, inputs.kernel, C, solver=inputs.route, start=start, progress=progress)
-    except FitError as error:
-        error.pair = first, second = tuple(inputs.classes[[negative, positive]].tolist())
-        message = f"Classes {first!r} and {second!r}: {error}"
-        if isinstance(error, NotSeparableError):
-            within, error.weights = error.weights, np.zeros(len(inputs.X))
-            error.weights[rows] = within
-            proof = error.weights.nonzero()[0]
-            if len(proof) == 2 and np.array_equal(*inputs.X[proof]):
-                message += f" They are rows {proof[0]} and {proof[1]}, counting from 0."
-        error.args = (message,)
-        raise

@@ -10,7 +10,7 @@ import numpy as np
 from svmcore.data.dataset import Dataset
 from svmcore.data.preprocess import Preprocessor
 from svmcore.errors import DataError, FitError
-from svmcore.estimator import SVC, train
+from svmcore.estimator import SVC, train_along_C
 from svmcore.evaluation.scores import Scores, score
 from svmcore.experiment.folds import Fold, Folds, make_folds, sample, split_rows
 from svmcore.experiment.held_out import fold_models
@@ -134,19 +134,18 @@ def search(dataset: Dataset, folds: Folds, grid: Grid, progress: Progress = unwa
 
 def _path(fold: Fold, line: Sequence[Settings], progress: Progress) -> Iterator[np.ndarray]:
     """Which held-out rows are right at each C in turn. A refusal ends it: larger C is harder."""
+    if not line:
+        return
     watched = 2 * len(fold.y) > BRIEF_ROWS * len(np.unique(fold.y))
+    estimator = line[0].estimator().set_params(solver="newton")
+    prices = [settings.C for settings in line]
+    models = train_along_C(estimator, fold.X, fold.y, prices, progress if watched else None)
     model: SVC | None = None
-    for settings in line:
+    for C in prices:
         if model is None or _feels_the_bound(model):
-            progress(Update(f"C = {number(settings.C)}"))
+            progress(Update(f"C = {number(C)}"))
             try:
-                model = train(
-                    settings.estimator().set_params(solver="newton"),
-                    fold.X,
-                    fold.y,
-                    start=model,
-                    progress=progress if watched else None,
-                )
+                model = next(models)
             except FitError:
                 return
             right = model.predict(fold.held_X) == fold.held_y

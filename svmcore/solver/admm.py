@@ -5,13 +5,12 @@ import math
 import numpy as np
 from scipy.linalg import get_blas_funcs
 
-from svmcore.kernels import Floats
+from svmcore.kernels import Array, Floats
 from svmcore.solver.block import Block
-from svmcore.solver.gram import Array
-from svmcore.solver.newton import cholesky
+from svmcore.solver.factor import cholesky
 
 # Together they cost about as much as the factor, and place nearly every variable.
-ITERATIONS = 20
+ITERATIONS = 14
 RELAXATION = 1.6  # OSQP's default
 
 # ρ in units of force/size. Free variables mostly stay free, so they are held more loosely.
@@ -23,7 +22,7 @@ def admm_step(block: Block, stiffness: float) -> Floats:
     beta, dtype = block.beta, block.K.dtype
     force = stiffness * math.sqrt(np.abs(block.F).mean())
     rho = (np.where(block.is_free(), FREE_RHO, BOUND_RHO) * (force / block.size())).astype(dtype)
-    factor, rho = cholesky(np.asarray(block.K), np.arange(len(beta)), rho)
+    factor, rho = cholesky(block.K, np.arange(len(beta)), rho)
     trsv = get_blas_funcs("trsv", dtype=dtype)
 
     def solve(side: Array) -> Array:

@@ -1,33 +1,28 @@
-"""The solver's outline: reduce the problem, find a start, run the rounds, judge the outcome."""
+"""The solver's outline: reduce the problem, take one of the two routes, judge the outcome."""
 
 import math
 from collections.abc import Callable
-from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from svmcore.errors import DataError, PrecisionError
-from svmcore.kernels import RBF, Floats, Kernel, Linear
-from svmcore.solver import osqp_route
+from svmcore.kernels import Floats, Kernel
+from svmcore.solver import linear, osqp_route
+from svmcore.solver.advice import advice
 from svmcore.solver.block import balance
-from svmcore.solver.iterate import Exact
-from svmcore.solver.overlap import is_cheap_to_test, refuse_overlap, refuse_twins
-from svmcore.solver.problem import Problem, checked, reduce
+from svmcore.solver.iterate import Iterate
+from svmcore.solver.newton_route import NewtonRoute
+from svmcore.solver.overlap import OverlapTest
+from svmcore.solver.problem import checked, reduce
 from svmcore.solver.progress import Monitor, Round
-from svmcore.solver.rounds import MANY_FREE, SMALL_ROWS, Rounds
 from svmcore.solver.route import Route, choose_route
-from svmcore.solver.sketch import sketch
-from svmcore.solver.solution import Expansion, Solution
+from svmcore.solver.solution import Solution
 from svmcore.solver.threads import borrowed_cores
 from svmcore.solver.tolerances import HOPELESS, ON_MARGIN, PROMISED, WORST, ZERO_NORM
 
-# A start that is worse than α = 0 is dropped if its α is so large as to raise the floor to this.
-WILD_START = 1e-7
-
-# When C changes, a share of the rows at their bound must leave it, a few dozen a round. With more
-# of them than this, a sketch whose error is this small (see nystrom.py) is the better start.
-MANY_BOUND, SHARP_SKETCH = 64, 0.01
+# What OSQP leaves below this violation is only the last digits.
+LAST_DIGITS = 1e-5
 
 # The floor is an estimate, so a violation this many times higher can still be only rounding.
 FLOOR_SLACK = 100
@@ -46,8 +41,9 @@ def solve(
     """Maximise Σα − ½ ΣΣ αᵢαⱼyᵢyⱼK(xᵢ, xⱼ) over 0 ≤ α ≤ C with Σαy = 0.
 
     X is (rows, features) and y is ±1. C is one bound or one a row, and `inf` is a hard margin.
-    `start` is an earlier α, which need not be feasible. `progress` is called after every step and
-    during long ones, and stops the work by raising.
+    `solver` is "osqp", "newton", or "auto" for OSQP up to 1,000 rows. `start` is an earlier α,
+    which need not be feasible. `progress` is called after every step and during long ones, and
+    stops the work by raising.
 
     Raises `NotSeparableError` with proof that no hard margin exists, or `PrecisionError` if
     float64 cannot settle the problem. The solution refers to X, so do not change X afterwards.
@@ -57,107 +53,91 @@ def solve(
     # A wild trial step may overflow. It is then rejected like any other that gains nothing.
     with borrowed_cores(), np.errstate(all="ignore"):
         problem = reduce(X, y, kernel, C)
-        refuse_twins(problem)
         monitor = Monitor(problem, progress)
-        iterate = Exact(problem, monitor.tick)
-        stage = _begin(iterate, start, name)
-        refuse = partial(refuse_overlap, problem, X, tick=monitor.tick)
-        suspect = refuse if is_cheap_to_test(problem, X.shape[1]) else None
-        if iterate.floor() > WILD_START and not iterate.objective() > 0:
-            if suspect:
-                suspect(iterate.beta)
-            iterate, suspect = Exact(problem, monitor.tick), None
-        if iterate.beta.any():
-            monitor.step(stage, iterate)
-        rounds = Rounds(iterate, monitor, suspect)
-        if name == "osqp":
-            counts = osqp_route.ascend(iterate, monitor)
-            top, bottom = iterate.extremes()
-            route = Route(name, *counts, top - bottom > 1e-5)
-            if top - bottom > iterate.goal() or len(problem.y) <= SMALL_ROWS:
-                rounds.run()
-        else:
-            rounds.run()
-            route = Route(name, rounds.count)
-
-        top, bottom = iterate.extremes()
-        allowed = min(max(PROMISED, FLOOR_SLACK * iterate.worst_floor()), WORST)
-        if top - bottom <= allowed and iterate.floor() <= HOPELESS:
-            tolerance = max(ON_MARGIN, 2 * (top - bottom), 4 * iterate.floor())
-            alpha, f = problem.spread(np.abs(iterate.beta)), _expansion(iterate, X)
-            solution = Solution(kernel, y, C, alpha, tolerance, route, f, max(bottom - top, 0.0), X)
-            # This near the limit, another order of summation could land on its other side.
-            if tolerance < WORST / 10 or solution.certificate.violation <= WORST:
-                return solution
-        refuse(iterate.beta)
-        raise PrecisionError(_advice(iterate))
+        overlap, iterate = (
+            OverlapTest(problem, X, monitor.working),
+            Iterate(problem, monitor.working),
+        )
+        overlap.refuse_twins()
+        if start is not None:
+            _warm_start(iterate, start)
+            monitor.report("warm", iterate)
+        route = _ascend(name, iterate, monitor, overlap)
+        if linear.needs_finish(iterate):
+            overlap.refuse(iterate.beta)
+            linear.finish(iterate)
+            monitor.report("polish", iterate)
+        solution = _judge(iterate, X, y, kernel, route)
+        if solution is None:
+            overlap.refuse(iterate.beta)
+            raise PrecisionError(advice(iterate))
+        return solution
 
 
-def _begin(iterate: Exact, start: ArrayLike | None, route: str) -> str:
-    """Move to the more promising of `start` and a sketch, and name it."""
-    problem = iterate.problem
-    if start is None:
-        if route == "newton" and len(problem.y) > SMALL_ROWS:
-            sketch(iterate)
-        return "sketch"
-    beta = _feasible(problem, start)
-    bound = np.count_nonzero(np.abs(beta) == problem.hi - problem.lo)
-    if route == "newton" and bound > MANY_BOUND and sketch(iterate, SHARP_SKETCH):
-        return "sketch"
-    iterate.jump(beta)
-    return "warm"
-
-
-def _feasible(problem: Problem, start: ArrayLike) -> Floats:
-    alpha = np.asarray(start, dtype=np.float64)
+def _warm_start(iterate: Iterate, start: ArrayLike) -> None:
+    problem, alpha = iterate.problem, np.asarray(start, dtype=np.float64)
     if alpha.shape != problem.bounds.shape or not (alpha.min() >= 0 and alpha.max() < math.inf):
         raise DataError("start must hold one finite α, 0 or more, for each row.")
     beta = np.minimum(problem.gather(alpha), problem.hi - problem.lo) * problem.y
-    return balance(beta, problem.lo, problem.hi, 0.0)
+    iterate.move(np.arange(len(beta)), balance(beta, problem.lo, problem.hi, 0.0))
+    iterate.drop_if_wild()
 
 
-def _expansion(iterate: Exact, X: Floats) -> Expansion:
-    """f, in its cheapest form: a constant if w is zero, and through w for the linear kernel."""
-    problem, support = iterate.problem, iterate.beta.nonzero()[0]
-    points, beta = (
-        X[problem.rows[problem.group.searchsorted(support)]] - problem.centre,
-        iterate.beta[support],
+def _ascend(name: str, iterate: Iterate, monitor: Monitor, overlap: OverlapTest) -> Route:
+    newton = NewtonRoute(iterate, monitor, overlap)
+    if name == "newton":
+        newton.start()
+        newton.run()
+        return Route(name, newton.rounds)
+    rounds, iterations = osqp_route.ascend(iterate, monitor, overlap)
+    left = iterate.limits().violation
+    if left > 1:  # rows are still a whole margin from their place
+        newton.start()
+    if left > iterate.goal():
+        newton.run()
+    return Route(name, rounds, iterations, polish_took_over=left > LAST_DIGITS)
+
+
+def _judge(iterate: Iterate, X: Floats, y: Floats, kernel: Kernel, route: Route) -> Solution | None:
+    """The solution, if the iterate is as near the optimum as is promised."""
+    problem, floor, w = iterate.problem, iterate.floor(), None
+    alpha = problem.spread(np.abs(iterate.beta))
+    if problem.kernel.is_linear:
+        alpha, w = linear.conclude(iterate, X, y, alpha)
+    elif floor > HOPELESS:
+        return None
+    limits, worst_floor = iterate.limits(), iterate.worst_floor()
+    if not limits.violation <= min(max(PROMISED, FLOOR_SLACK * worst_floor), WORST):
+        return None
+    level = _level(iterate)
+    solution = Solution(
+        kernel,
+        y,
+        problem.bounds,
+        alpha,
+        w=w if w is None or level is None else np.zeros(len(w)),
+        tolerance=max(ON_MARGIN, 2 * limits.violation, 4 * floor if w is None else 0.0),
+        route=route,
+        _centre=problem.centre,
+        _offset=limits.middle + (level or 0.0),
+        _is_flat=level is not None,
+        _b_width=max(limits.greatest - limits.least, 0.0),
+        _table=X,
     )
-    offset = sum(iterate.extremes()) / 2
-    level = iterate.level()
-    if level is not None:
-        terms = np.abs(beta) @ np.sqrt(problem.diagonal[support])
-        if beta @ (problem.y - iterate.F - level)[support] <= (ZERO_NORM * terms) ** 2:
-            return Expansion(problem.kernel, problem.centre, points[:0], beta[:0], offset + level)
-    if isinstance(problem.kernel, Linear):
-        points, beta = (beta @ points)[None], np.ones(1)
-    return Expansion(problem.kernel, problem.centre, points, beta, offset)
+    # This near the limit, only the certificate can tell the violation from its rounding.
+    if FLOOR_SLACK * worst_floor > WORST and solution.certify(iterate.progress).violation > WORST:
+        return None
+    return solution
 
 
-def _advice(iterate: Exact) -> str:
-    problem = iterate.problem
-    free = np.count_nonzero((iterate.beta > problem.lo) & (iterate.beta < problem.hi))
-    if free > MANY_FREE and iterate.floor() < WORST / FLOOR_SLACK:
-        return (
-            f"This problem did not settle: about {free:,} rows lie on the margin, and the kernel "
-            "can barely tell them apart. Use a soft margin with a smaller C, or fewer rows."
-        )
-    if not problem.is_hard():
-        return (
-            f"float64 cannot settle this problem: C × K(x, x) reaches "
-            f"{np.minimum(problem.hi - problem.lo, 1e200).max() * problem.diagonal.max():.0e}, "
-            "so rounding swamps the margin. Standardise the features, or choose a smaller C."
-        )
-    # Any α gives a point in each class's hull, 2‖w‖/Σα apart, and the margin is at most half that.
-    total = float(np.abs(iterate.beta).sum())
-    norm_squared = abs(iterate.beta @ (problem.y - iterate.F)) + 4 * iterate.floor() * total
-    bound = f" It is at most {math.sqrt(norm_squared) / total:.1e}." if total else ""
-    if isinstance(problem.kernel, RBF):
-        return (
-            f"A hard margin exists, but it is too thin to compute in float64.{bound} "
-            "Use a soft margin (a finite C) or a larger γ, and standardise the features."
-        )
-    return (
-        f"The hard margin, if there is one, is too thin to compute in float64.{bound} "
-        "Standardise the features, or use a soft margin (a finite C)."
-    )
+def _level(iterate: Iterate) -> float | None:
+    """If w is zero to rounding, the one value that Kβ has on every row."""
+    problem, slack = iterate.problem, 2 * max(iterate.goal(), min(iterate.floor(), WORST))
+    g = problem.y - iterate.F
+    if (g - iterate.error).max() - (g + iterate.error).min() > slack:
+        return None
+    iterate.sharpen(np.arange(len(g)))
+    g = problem.y - iterate.F
+    terms = np.abs(iterate.beta) @ np.sqrt(problem.diagonal)
+    is_zero = np.ptp(g) <= slack and iterate.beta @ (g - g.mean()) <= (ZERO_NORM * terms) ** 2
+    return float(g.mean()) if is_zero else None

@@ -1,184 +1,138 @@
-"""The current β with its gradient F = y − Kβ, and how far each F can be trusted."""
+"""The current β with its gradient F = y − Kβ, and how far each F can be trusted.
 
-import math
-from abc import ABC, abstractmethod
+Most rows lie far from the margin, where a rough F is enough to show that they belong there. So F
+is updated cheaply, with a bound on its error, and recomputed only where that leaves doubt.
+"""
+
+from functools import cached_property
 
 import numpy as np
 
-from svmcore.kernels import RBF, Floats, Ints
-from svmcore.solver import gram
-from svmcore.solver.block import Block, extremes
-from svmcore.solver.panels import Panels
+from svmcore.kernels import Array, Floats, Ints
+from svmcore.progress import Progress
+from svmcore.solver.block import Block, Matrix
+from svmcore.solver.gram import Rows, matrix, product
+from svmcore.solver.kkt import Conditions, Limits
 from svmcore.solver.problem import Problem
-from svmcore.solver.threads import Tick
-from svmcore.solver.tolerances import EPSILON, ROUNDOFF32, TARGET
+from svmcore.solver.tolerances import EPSILON, EPSILON32, TARGET
 
-# An F that is known this well needs no recomputing: a hundredth of the target violation.
-SHARP = 1e-11
+# An F that is known this well needs no recomputing.
+SHARP = TARGET / 100
 
-# Steps that move no f by more than this are charged to the blur and not computed.
-NEGLIGIBLE = 1e-3
-
-# Below this many kernel values, float32 saves less than it costs to convert.
-WORTH_FLOAT32 = 100_000
-
-# float32 is not used where its error bound would leave most rows in doubt, or where one value's
-# relative error is too large for the bound's first-order argument.
-MOST_BLUR, MOST_ERROR = 2.0, 0.02
+# float32 is three times as fast. It is used for at least this many kernel values, if its error
+# bound on a typical row is below this.
+WORTH_FLOAT32, MOST_ERROR = 10_000, 0.5
 
 
-class Iterate(ABC):
-    """β and F. Subclasses say how a working set's kernel is computed and how F follows a step."""
+class Iterate:
+    def __init__(self, problem: Problem, progress: Progress) -> None:
+        self.problem, self.progress = problem, progress
+        self.restart()
+        self._lengths = np.sqrt(problem.diagonal)
+        # With a tiny C, f itself is tiny and needs more digits.
+        self._target = TARGET * min(float((problem.hi - problem.lo) @ problem.magnitude), 1.0)
 
-    def __init__(self, problem: Problem, beta: Floats, F: Floats, tick: Tick) -> None:
-        self.problem, self.beta, self.F, self.tick = problem, beta, F, tick
+    def restart(self) -> None:
+        y = self.problem.y
+        self.beta, self.F, self.error = np.zeros(len(y)), y.copy(), np.zeros(len(y))
 
-    def extremes(self) -> tuple[float, float]:
-        return extremes(self.F, self.beta, self.problem.lo, self.problem.hi)
+    def drop_if_wild(self) -> None:
+        """Go back to α = 0 from a worse start that is so large that its rounding would stay."""
+        if self.floor() > 100 * TARGET and not self.objective() > 0:
+            self.restart()
 
-    def worst_floor(self) -> float:
-        """The floor on the largest support vector's own row, far higher if that is an outlier."""
-        lengths = np.sqrt(self.problem.magnitude)
-        return EPSILON * float(
-            (np.abs(self.beta) @ lengths) * lengths[self.beta != 0].max(initial=0.0)
-        )
+    def conditions(self) -> Conditions:
+        return Conditions.of(self.beta, self.problem.lo, self.problem.hi)
+
+    def limits(self) -> Limits:
+        return self.conditions().limits(self.F)
 
     def objective(self) -> float:
         return float(self.beta @ (self.problem.y + self.F)) / 2
 
     def floor(self) -> float:
-        """About the most that float64's rounding can do to F."""
+        """About the most that float64's rounding can do to a typical F."""
         return EPSILON * float(np.abs(self.beta) @ self.problem.magnitude)
 
-    @abstractmethod
+    def worst_floor(self) -> float:
+        """The same on the largest support vector's row, far higher if that is an outlier."""
+        lengths = np.sqrt(self.problem.magnitude)
+        longest = lengths[self.beta != 0].max(initial=0.0)
+        return EPSILON * float(np.abs(self.beta) @ lengths * longest)
+
     def goal(self) -> float:
         """The violation at which to stop."""
-
-    def block(self, rows: Ints, b: float, factored: bool) -> Block:
-        """The working set on `rows`, with a dense K if it is to be factored."""
-        problem, points, beta = self.problem, self._prepare(rows, factored), self.beta[rows]
-        K: gram.Array | Panels
-        if factored:
-            K = gram.matrix(problem.kernel, points, points, self.tick)
-            if problem.constant:
-                K += problem.constant
-        else:
-            K = Panels(problem.kernel, points, problem.diagonal[rows], self.tick)
-        total = beta.sum() - self.beta.sum()
-        return Block(K, self.F[rows] - b, beta, problem.lo[rows], problem.hi[rows], total)
-
-    @abstractmethod
-    def accept(self, rows: Ints, block: Block) -> None:
-        """Take over a working set's new β."""
-
-    @abstractmethod
-    def _prepare(self, rows: Ints, factored: bool) -> gram.Array:
-        """Make F fit for use on `rows`, and return their points."""
-
-
-class Exact(Iterate):
-    """Each F is within its `blur` of the float64 value, and is sharpened where that matters."""
-
-    def __init__(self, problem: Problem, tick: Tick) -> None:
-        super().__init__(problem, np.zeros(len(problem.y)), problem.y.copy(), tick)
-        self.blur = np.zeros(len(problem.y))
-        self._lengths = np.sqrt(problem.diagonal)
-        # With a tiny C, f itself is tiny and needs more digits.
-        self._target = TARGET * min(float((problem.hi - problem.lo) @ problem.magnitude), 1.0)
-
-    def place(self, beta: Floats, F: Floats, blur: Floats) -> None:
-        """Move to a β whose F is already known."""
-        self.beta, self.F, self.blur = beta, F, blur
-
-    def jump(self, beta: Floats) -> None:
-        """Move to any other β."""
-        rows = (beta != self.beta).nonzero()[0]
-        self._follow(rows, beta[rows] - self.beta[rows])
-        self.beta = beta.copy()
-
-    def accept(self, rows: Ints, block: Block) -> None:
-        if isinstance(block.K, Panels):  # its F is only approximate
-            beta = self.beta.copy()
-            beta[rows] = block.beta
-            self.jump(beta)
-            return
-        d = block.beta - self.beta[rows]
-        # The block's own F has been through every trial step, and has all their rounding.
-        change, rounding = block.K @ d, self._rounding(rows, d)
-        blur = self.blur[rows] + rounding * self._lengths[rows]
-        blur += abs(d.sum()) * self.problem.constant
-        F = self.F[rows] - change
-        if len(rows) < len(self.F):
-            # |Δf(x)| ≤ ‖Δw‖ ‖φ(x)‖ by Cauchy and Schwarz, and ‖Δw‖² = d·Δf on the working set.
-            squared = abs(d @ change) + np.abs(d) @ blur
-            reach = math.sqrt(squared) + rounding
-            if reach * self._lengths.max() < NEGLIGIBLE and len(rows) * len(self.F) > WORTH_FLOAT32:
-                self.blur += reach * self._lengths
-            else:
-                self._follow(rows[d != 0], d[d != 0])
-        self.beta[rows], self.F[rows], self.blur[rows] = block.beta, F, blur
-
-    def verify(self) -> None:
-        """Recompute each F that could decide the violation or b, unless its blur is far smaller."""
-        while self.blur.max() > SHARP:
-            top, bottom = self.extremes()
-            highest = (self.beta < self.problem.hi) & (self.F + self.blur >= top)
-            lowest = (self.beta > self.problem.lo) & (self.F - self.blur <= bottom)
-            if not self._sharpen((highest | lowest).nonzero()[0], (top - bottom) / 8):
-                return
-
-    def level(self) -> float | None:
-        """The one value that Kβ has on every row, or None if it varies by more than rounding."""
-        slack = 2 * max(self.goal(), self.floor())
-        f = self.problem.y - self.F
-        if (f - self.blur).max() - (f + self.blur).min() > slack:
-            return None
-        self._sharpen(np.arange(len(f)))
-        f = self.problem.y - self.F
-        return float(f.mean()) if np.ptp(f) <= slack else None
-
-    def goal(self) -> float:
         return max(self._target, self.floor() / 8, 16 * EPSILON)
 
-    def least_floor(self) -> float:
-        """About the least that the floor will be at the optimum, where Σα exceeds the dual."""
-        floor = self.floor()
-        return floor and floor * max(self.objective() / float(np.abs(self.beta).sum()), 0.01)
+    def kernel_on(self, rows: Ints, rough: bool = False) -> Array:
+        """K on these rows, in float32 if it may be rough and that would do."""
+        problem = self.problem
+        dtype = self.precision(rows, self.beta[rows], len(rows)) if rough else np.float64
+        K = matrix(problem.kernel, Rows(problem.points, rows, dtype), self.progress)
+        if problem.constant:
+            K += problem.constant
+        return K
 
-    def _prepare(self, rows: Ints, factored: bool) -> Floats:
-        if factored:  # its polish ends on the last digit
-            self._sharpen(rows)
-        return self.problem.points.take(rows, axis=0)
+    def block(self, rows: Ints, K: Matrix, b: float) -> Block:
+        """The working set on `rows`."""
+        beta, lo, hi = self.beta[rows], self.problem.lo[rows], self.problem.hi[rows]
+        return Block(K, self.F[rows] - b, beta, lo, hi, beta.sum() - self.beta.sum())
 
-    def _sharpen(self, rows: Ints, enough: float = 0.0) -> int:
-        rows, problem = rows[self.blur[rows] > max(enough, SHARP)], self.problem
+    def move(self, rows: Ints, beta: Floats, K: Matrix = None) -> None:
+        """Give these rows a new β. Their own K, if it is exact, keeps their F exact too."""
+        d = beta - self.beta[rows]
+        self.beta[rows] = beta
+        F, error = self.F[rows], self.error[rows]
+        is_exact = isinstance(K, np.ndarray) and K.dtype == np.float64
+        if d.any() and not (is_exact and len(rows) == len(self.F)):
+            self._follow(rows[d != 0], d[d != 0])
+        if is_exact:
+            error += self._rounding(rows, d) * self._lengths[rows]
+            self.F[rows], self.error[rows] = F - K @ d, error + abs(d.sum()) * self.problem.constant
+
+    def verify(self) -> None:
+        """Recompute each F that could decide the violation or b, unless its error is far less."""
+        while self.error.max() > SHARP:
+            conditions = self.conditions()
+            limits = conditions.limits(self.F)
+            doubtful = conditions.could_decide(self.F, self.error, limits)
+            if not self.sharpen(doubtful.nonzero()[0], limits.violation / 8):
+                return
+
+    def sharpen(self, rows: Ints, enough: float = 0.0) -> int:
+        """Recompute F on those of these rows whose error is above `enough`, and count them."""
+        rows = rows[self.error[rows] > max(enough, SHARP)]
         if len(rows):
-            support, points = self.beta.nonzero()[0], problem.points
-            f = gram.product(
-                problem.kernel, points[rows], points[support], self.beta[support], self.tick
-            )
-            self.F[rows], self.blur[rows] = problem.y[rows] - f, 0.0
+            support, points = self.beta.nonzero()[0], self.problem.points
+            A, B = Rows(points, rows), Rows(points, support)
+            g = product(self.problem.kernel, A, B, self.beta[support], self.progress)
+            self.F[rows], self.error[rows] = self.problem.y[rows] - g, 0.0
         return len(rows)
+
+    def _follow(self, rows: Ints, d: Floats) -> None:
+        kernel, points = self.problem.kernel, self.problem.points
+        dtype = np.float64 if kernel.is_linear else self.precision(rows, d, len(points))
+        A, B = Rows(points, None, dtype), Rows(points, rows, dtype)
+        self.F -= product(kernel, A, B, d, self.progress)
+        if dtype is np.float32:
+            self.error += EPSILON32 * (np.abs(d) @ self._rounding32[rows]) * self._rounding32
+        else:
+            self.error += self._rounding(rows, d) * self._lengths
 
     def _rounding(self, rows: Ints, d: Floats) -> float:
         return 4 * EPSILON * float(np.abs(d) @ self._lengths[rows])
 
-    def _follow(self, rows: Ints, d: Floats) -> None:
-        kernel, points = self.problem.kernel, self.problem.points
-        if isinstance(kernel, RBF) and len(rows) * len(points) > WORTH_FLOAT32:
-            # An inner product of k terms is off by at most k + 2 roundings of the sum of their
-            # sizes, here 2γ(‖x‖² + ‖z‖²) at most. exp turns that into a relative error. Its own
-            # error, rounding d and summing across a tile add the rest.
-            error = ROUNDOFF32 * (
-                -2 * (points.shape[1] + 2) * points[:, -2] + gram.TILE_COLUMNS / 2 + 4
-            )
-            size = np.abs(d)
-            if error.max() < MOST_ERROR and size @ error[rows] < MOST_BLUR:
-                single = points.astype(np.float32)
-                columns = np.column_stack([d, size * error[rows], size]).astype(np.float32)
-                sums = gram.product(kernel, single, single[rows], columns, self.tick)
-                self.F -= sums[:, 0]
-                self.blur += 1.1 * (sums[:, 1] + error * sums[:, 2]) + 1e-30 * size.sum()
-                return
-        self.F -= gram.product(kernel, points, points[rows], d, self.tick)
-        self.blur += self._rounding(rows, d) * self._lengths
+    def precision(self, rows: Ints, d: Floats, others: int) -> type:
+        """The dtype in which to multiply d by the kernel of these rows and `others` more."""
+        if len(rows) * others < WORTH_FLOAT32:
+            return np.float64
+        r, size = self._rounding32, np.abs(d)
+        bound = EPSILON32 * (size @ r[rows]) * r[rows].mean()
+        return np.float32 if bound < MOST_ERROR and not 0 < size.max() < 1e-20 else np.float64
+
+    @cached_property
+    def _rounding32(self) -> Floats:
+        """The kernel's `rounding` in float32, or infinite where its values would not fit."""
+        problem = self.problem
+        r = problem.kernel.rounding(problem.points, problem.diagonal, np.float32)
+        return r if problem.kernel.any_precision and 1e-5 < r.max() < 1e6 else r + np.inf

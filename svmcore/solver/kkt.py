@@ -61,6 +61,11 @@ class Conditions(NamedTuple):
             least, greatest = least + error, greatest - error
         return Limits(float(least.max()), float(greatest.min()))
 
+    def could_decide(self, F: Floats, error: Floats, limits: Limits) -> Flags:
+        """The rows that reach one of these limits, if each F may be out by `error`."""
+        least, greatest = self.demands(F)
+        return (least + error >= limits.least) | (greatest - error <= limits.greatest)
+
     def breaches(self, F: Floats, b: float) -> Floats:
         """How far b is from what each row allows. Below 0, the row has that much to spare."""
         least, greatest = self.demands(F)

@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from svmcore.errors import DataError, PrecisionError
-from svmcore.kernels import RBF, Floats, Ints, Kernel, Linear, Polynomial
-from svmcore.solver.gram import lift
+from svmcore.kernels import Floats, Ints, Kernel, Shortcuts, with_shortcuts
+from svmcore.solver.gram import CHUNK_VALUES, chunks
 
-# Squares of kernel values must stay finite.
-LARGEST_KERNEL_VALUE = 1e100
+# Squares of the rows' and the kernel's values must stay finite.
+LARGEST_VALUE = 1e100
 
 # The centre is the median of this many rows: no outlier moves it, and whole numbers stay whole.
 CENTRE_SAMPLE = 33
@@ -25,20 +25,28 @@ class Problem:
     of their values, so the user's order has no effect and any prefix is a fair sample.
     """
 
-    kernel: Kernel
-    points: Floats  # x − centre, lifted as gram.py describes
+    kernel: Shortcuts
+    points: Floats  # x − centre, as the kernel prepared it
+    centre: Floats
     y: Floats
     lo: Floats
     hi: Floats
     diagonal: Floats
-    # With Σβ = 0, adding a constant to K changes nothing. It stands in for b, without which a
-    # low-rank K is singular on the rank + 1 rows that are usually free.
-    constant: float
-    centre: Floats
+    rank: float  # the length of φ(x), which may be infinite
     twins: Ints  # rows i that equal row i + 1, which has the other label
     rows: Ints  # the user's rows that carry weight,
     group: Ints  # the row here that stands for each of them,
     bounds: Floats  # and the user's C, one for every row of theirs
+
+    @cached_property
+    def constant(self) -> float:
+        """With Σβ = 0, adding this to K changes nothing.
+
+        It stands in for b, without which K is singular on the rank + 1 rows that are usually free.
+        """
+        if self.kernel.separates_all:
+            return 0.0
+        return float(median(self.diagonal) or self.diagonal.max() or 1.0)
 
     @cached_property
     def magnitude(self) -> Floats:
@@ -51,15 +59,15 @@ class Problem:
         if len(self.rows) == len(self.y):
             out[self.rows] = values
             return out
-        C, total, value = (
-            self.bounds[self.rows],
-            (self.hi - self.lo)[self.group],
-            values[self.group],
-        )
-        weight = np.where(np.isinf(total), np.isinf(C), C)
+        C, total = self.bounds[self.rows], (self.hi - self.lo)[self.group]
+        weight, value = np.where(np.isinf(total), np.isinf(C), C), values[self.group]
         share = weight / np.bincount(self.group, weight)[self.group]
         out[self.rows] = np.where(value == total, C, np.minimum(value * share, C))
         return out
+
+    def gather(self, values: Floats) -> Floats:
+        """Sum one value a user's row into one a merged row."""
+        return np.bincount(self.group, values[self.rows]).astype(np.float64)
 
     def is_hard(self) -> bool:
         """Whether both classes have unbounded rows, so that the dual may be unbounded too."""
@@ -71,14 +79,6 @@ class Problem:
         hard = np.isinf(self.bounds[self.rows])
         np.minimum.at(first, self.group[hard], self.rows[hard])
         return first
-
-    def shift(self, beta: Floats) -> float:
-        """What centring adds to b."""
-        return float(beta @ self.points @ self.centre) if isinstance(self.kernel, Linear) else 0.0
-
-    def gather(self, values: Floats) -> Floats:
-        """Sum one value a user's row into one a merged row."""
-        return np.bincount(self.group, values[self.rows]).astype(np.float64)
 
 
 def checked(X: ArrayLike, y: ArrayLike, C: ArrayLike) -> tuple[Floats, Floats, Floats]:
@@ -105,63 +105,61 @@ def checked(X: ArrayLike, y: ArrayLike, C: ArrayLike) -> tuple[Floats, Floats, F
 def reduce(X: Floats, y: Floats, kernel: Kernel, C: Floats) -> Problem:
     """Merge, order and centre checked rows."""
     # The label is the key's last bit, so identical rows end up together, class by class.
-    key = _hash_rows(X) << np.uint64(1) | (y > 0)
+    key = hash_rows(X) << np.uint64(1) | (y > 0)
     rows = key.argsort()
     rows = rows[C[rows] > 0]
     key = key[rows] >> np.uint64(1)
     repeats = (key[1:] == key[:-1]).nonzero()[0]
     distinct, group, twins, bound = rows, np.arange(len(rows)), repeats, C[rows]
     if len(repeats):
-        repeats = repeats[(X[rows[repeats]] == X[rows[repeats + 1]]).all(axis=1)]
+        runs = (repeats[run] for run in chunks(len(repeats), CHUNK_VALUES / X.shape[1]))
+        repeats = np.concatenate([i[(X[rows[i]] == X[rows[i + 1]]).all(axis=1)] for i in runs])
         alike = y[rows[repeats]] == y[rows[repeats + 1]]
         first = np.ones(len(rows), dtype=bool)
         first[repeats[alike] + 1] = False
         distinct, group = rows[first], first.cumsum() - 1
         twins, bound = group[repeats[~alike]], np.bincount(group, bound).astype(np.float64)
 
-    points, labels = X.take(distinct, axis=0), y[distinct]
-    with np.errstate(over="ignore", invalid="ignore"):
-        # A shift changes only b for the linear and RBF kernels, and centring saves digits.
-        centre = np.zeros(X.shape[1])
-        if not isinstance(kernel, Polynomial):
-            centre = _median(points)
-            points -= centre
-        diagonal = kernel.diagonal(points)
-        largest = max(Linear().diagonal(points).max() * getattr(kernel, "gamma", 1), diagonal.max())
-    if not largest < LARGEST_KERNEL_VALUE:
+    kernel, y = with_shortcuts(kernel), y[distinct]
+    # Measuring from the middle of the data saves digits.
+    centre = median(X[distinct[:CENTRE_SAMPLE]]) if kernel.ignores_shifts else np.zeros(X.shape[1])
+    points, diagonal = _prepared(kernel, X, distinct, centre)
+    lo, hi = np.where(y > 0, 0.0, -bound), np.where(y > 0, bound, 0.0)
+    rank = kernel.feature_count(X.shape[1])
+    return Problem(kernel, points, centre, y, lo, hi, diagonal, rank, twins, rows, group, C)
+
+
+def _prepared(kernel: Shortcuts, X: Floats, rows: Ints, centre: Floats) -> tuple[Floats, Floats]:
+    diagonal = np.empty(len(rows))
+    for run in chunks(len(rows), CHUNK_VALUES / X.shape[1]):
+        part = X.take(rows[run], axis=0)
+        part -= centre
+        diagonal[run], part = kernel.diagonal(part), kernel.prepare(part)
+        if not run.start:
+            points = part if len(part) == len(rows) else np.empty((len(rows), part.shape[1]))
+        if points is not part:
+            points[run] = part
+    if not (diagonal.max() < LARGEST_VALUE > max(points.max(), -points.min())):
         raise PrecisionError(
             "The kernel's values are too large for float64. Standardise the features, or choose "
             "a smaller γ or degree."
         )
-    constant = 0.0 if isinstance(kernel, RBF) else float(_median(diagonal) or diagonal.max() or 1.0)
-    lo, hi = np.where(labels > 0, 0.0, -bound), np.where(labels > 0, bound, 0.0)
-    return Problem(
-        kernel,
-        lift(kernel, points),
-        labels,
-        lo,
-        hi,
-        diagonal,
-        constant,
-        centre,
-        twins,
-        rows,
-        group,
-        C,
-    )
+    return points, diagonal
 
 
-def _median(values: Floats) -> Floats:
+def median(values: Floats) -> Floats:
+    """Of the first few rows. It is a copy, since a view would keep the sorted sample alive."""
     sample = np.sort(values[:CENTRE_SAMPLE], axis=0)
     return sample[len(sample) // 2].copy()
 
 
-def _hash_rows(X: Floats) -> NDArray[np.uint64]:
-    # Integer arithmetic, because BLAS may round two identical rows differently.
-    bits = (X + 0.0).view(np.uint64)  # adding zero turns −0.0 into 0.0
-    bits ^= bits >> np.uint64(32)
-    multipliers = _multipliers(X.shape[1])
-    key = bits @ multipliers
+def hash_rows(X: Floats) -> NDArray[np.uint64]:
+    """In integer arithmetic, because BLAS may round two identical rows differently."""
+    multipliers, key = _multipliers(X.shape[1]), np.empty(len(X), dtype=np.uint64)
+    for run in chunks(len(X), CHUNK_VALUES / X.shape[1]):
+        bits = (X[run] + 0.0).view(np.uint64)  # adding zero turns −0.0 into 0.0
+        bits ^= bits >> np.uint64(32)
+        key[run] = bits @ multipliers
     return (key ^ key >> np.uint64(29)) * multipliers[0]
 
 

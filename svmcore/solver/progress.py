@@ -2,18 +2,15 @@
 
 import time
 from collections.abc import Callable
+from copy import copy
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 import numpy as np
 
-from svmcore.kernels import Floats, Ints
-from svmcore.progress import Update
-from svmcore.solver import gram
-from svmcore.solver.block import Block, extremes
+from svmcore.kernels import Floats
+from svmcore.progress import Progress, Update, unwatched
 from svmcore.solver.iterate import Iterate
 from svmcore.solver.problem import Problem
-from svmcore.solver.threads import Tick
 from svmcore.wording import number
 
 # Seconds between calls during one long piece of work.
@@ -27,77 +24,66 @@ TRACED_ROWS = 500
 class Round(Update):
     """The solver's state after one piece of work.
 
-    `stage` is "sketch", "warm", "osqp", "admm" or "polish" after that step, and "working" during a
+    `stage` is "warm", "osqp", "sketch", "admm" or "polish" after that step, and "working" during a
     long one. `objective` is the dual's, and `violation` the worst breach of the KKT conditions.
-    Above 500 rows they are running estimates, and `violation` and `b` lag by up to one round.
+    Above 500 rows, they and `b` may rest on kernel values of about six digits.
     """
 
-    stage: str
-    violation: float
-    objective: float
-    b: float
-    _alpha: Callable[[], Floats] = field(repr=False)
+    stage: str = "working"
+    violation: float = 2.0  # at α = 0, one class asks for b ≥ 1 and the other for b ≤ −1
+    objective: float = 0.0
+    b: float = 0.0
+    _problem: Problem = field(repr=False)
+    _beta: Floats = field(repr=False)
 
-    @cached_property
+    @property
     def alpha(self) -> Floats:
         """One α a training row."""
-        return self._alpha()
+        return self._problem.spread(np.abs(self._beta))
 
 
-def paced(call: Tick) -> Tick:
-    """A tick that makes the call only once in each interval."""
+def paced(progress: Progress) -> Progress:
+    """The same callback, called only once in each interval."""
     due = time.monotonic() + INTERVAL
 
-    def tick() -> None:
+    def call(update: Update) -> None:
         nonlocal due
         if time.monotonic() >= due:
-            call()
+            progress(update)
             due = time.monotonic() + INTERVAL
 
-    return tick
+    return call
 
 
 class Monitor:
-    """Turns the solver's steps into calls of one `Progress`, or into nothing without one."""
+    """Turns the solver's steps into `Round`s for one callback, or into nothing without one."""
 
-    def __init__(self, problem: Problem, progress: Callable[[Round], None] | None) -> None:
-        self._problem, self._progress = problem, progress
-        self._last = Round(
-            "starting",
-            stage="working",
-            violation=2.0,
-            objective=0.0,
-            b=0.0,
-            _alpha=lambda: np.zeros(len(problem.bounds)),
-        )
-        self.tick = (
-            paced(lambda: progress(replace(self._last, stage="working"))) if progress else gram.idle
-        )
+    def __init__(self, problem: Problem, callback: Callable[[Round], None] | None) -> None:
+        self._callback = callback
+        self._last = Round("starting", _problem=problem, _beta=np.zeros(len(problem.y)))
+        self.working: Progress = unwatched
+        if callback:
+            self.working = paced(lambda _: callback(replace(self._last, stage="working")))
 
-    def step(
-        self, stage: str, iterate: Iterate, rows: Ints | None = None, block: Block | None = None
-    ) -> None:
-        """Report the iterate, with the block's β in place on `rows` if one is given."""
-        if not self._progress:
+    def report(self, stage: str, iterate: Iterate) -> None:
+        if not self._callback:
             return
-        problem, beta, F = self._problem, iterate.beta.copy(), iterate.F
-        objective, (top, bottom) = iterate.objective(), iterate.extremes()
-        if block is not None:
-            beta[rows] = block.beta
-            objective += block.gain
-        if len(beta) <= TRACED_ROWS:
-            support, points = beta.nonzero()[0], problem.points
-            F = problem.y - gram.product(problem.kernel, points, points[support], beta[support])
-            objective = float(beta @ (problem.y + F)) / 2
-            top, bottom = extremes(F, beta, problem.lo, problem.hi)
-        b = (top + bottom) / 2 - problem.shift(beta)
-        violation = max(top - bottom, 0.0)
+        problem = iterate.problem
+        if len(problem.y) <= TRACED_ROWS:  # on a copy, so that watching changes no result
+            iterate = copy(iterate)
+            iterate.F, iterate.error = iterate.F.copy(), iterate.error.copy()
+            iterate.sharpen(np.arange(len(problem.y)))
+        limits = iterate.limits()
+        b = limits.middle
+        if problem.kernel.is_linear:  # the user's b is measured from the origin
+            b -= float(iterate.beta @ problem.points @ problem.centre)
         self._last = Round(
-            f"KKT violation {number(violation, 2)}",
+            f"KKT violation {number(limits.violation, 2)}",
             stage=stage,
-            violation=violation,
-            objective=objective,
+            violation=limits.violation,
+            objective=iterate.objective(),
             b=b,
-            _alpha=lambda: problem.spread(np.abs(beta)),
+            _problem=problem,
+            _beta=iterate.beta.copy(),
         )
-        self._progress(self._last)
+        self._callback(self._last)

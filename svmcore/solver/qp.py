@@ -12,7 +12,7 @@ import numpy as np
 import osqp
 from scipy.sparse import csc_matrix
 
-from svmcore.kernels import Floats, Ints
+from svmcore.kernels import Array, Floats
 
 # With any other status, x holds no iterate. No status is proof: thin gaps come back "infeasible".
 HAS_ITERATE = (
@@ -57,11 +57,9 @@ class Answer:
     converged: bool
 
 
-def run(program: Program, multipliers: Floats | None = None, **settings: Any) -> Answer | None:
-    """Solve from x = 0 under OSQP's own `settings`. None means that it offers no point."""
+def run(program: Program, **settings: Any) -> Answer | None:
+    """Solve under OSQP's own `settings`. None means that it offers no point."""
     solver = _set_up(program, settings)
-    if solver is not None and multipliers is not None:
-        solver.warm_start(x=np.zeros(len(program.q)), y=multipliers)
     return _solve(solver, 0) if solver else None
 
 
@@ -108,7 +106,7 @@ def _solve(solver: osqp.OSQP, done: int) -> Answer | None:
 
 
 @lru_cache(maxsize=16)
-def _sparsity(n: int) -> tuple[Ints, ...]:
+def _sparsity(n: int) -> tuple[Array, ...]:
     """Where P's upper triangle lies in P, then its and A's row indices and column starts."""
     columns, rows = np.tril_indices(n)
     count = np.arange(n + 1, dtype=np.int32)

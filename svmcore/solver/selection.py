@@ -1,58 +1,48 @@
 """Which rows go into the next working set."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from svmcore.kernels import Floats, Ints
+from svmcore.solver.iterate import Iterate
+from svmcore.solver.kkt import Limits
+
+# Up to this many rows, the working set is all of them.
+SMALL_ROWS = 64
 
 
-@dataclass(frozen=True, eq=False)
 class Survey:
-    """How far a β is from the KKT conditions, row by row."""
+    """How far an iterate is from the KKT conditions, row by row."""
 
-    violation: float
-    b: float
-    free: Ints
-    up: Floats  # F − b on rows at their lower bound, else −∞. Above 0, the row should rise
-    down: Floats  # b − F on rows at their upper bound, else −∞
-    violators: int  # rows at a bound that should leave it
+    def __init__(self, iterate: Iterate) -> None:
+        conditions, F = iterate.conditions(), iterate.F
+        least, greatest = conditions.demands(F)
+        limits = Limits(float(least.max()), float(greatest.min()))
+        self.violation = limits.violation
+        self.free: Ints = conditions.free.nonzero()[0]
+        self.b = float(F[self.free].sum() / len(self.free)) if len(self.free) else limits.middle
+        # How much each row at a bound wants to rise, or to fall. Above 0, it is a violator.
+        self._up, self._down = least - self.b, self.b - greatest
+        self._up[self.free] = self._down[self.free] = -np.inf
+        self.violators = int(np.count_nonzero(self._up > 0) + np.count_nonzero(self._down > 0))
 
     def working_set(self, count: int) -> tuple[Ints, bool]:
         """The free rows and about `count` others, and whether that covers every violator.
 
         Leaving free rows out makes the rounds zigzag.
         """
+        if len(self._up) <= max(SMALL_ROWS, 1.2 * count):
+            return np.arange(len(self._up)), True
         covers = self.violators <= count and len(self.free) > 0
         if covers:
             # The rows that are nearest to violating come too: the step will push some over.
             count = 3 * self.violators // 2 + len(self.free) // 10 + 16
-            chosen = [_largest(np.maximum(self.up, self.down), count)]
+            chosen = [largest(np.maximum(self._up, self._down), count)]
         else:
-            chosen = [_largest(self.up, count // 2), _largest(self.down, count // 2)]
+            chosen = [largest(self._up, count // 2), largest(self._down, count // 2)]
         return np.sort(np.concatenate([self.free, *chosen])), covers
 
 
-def survey(F: Floats, beta: Floats, lo: Floats, hi: Floats) -> Survey:
-    can_rise, can_fall = beta < hi, beta > lo
-    up, down = np.where(can_rise, F, -np.inf), np.where(can_fall, F, np.inf)
-    top, bottom = up.max(), down.min()
-    free = (can_rise & can_fall).nonzero()[0]
-    b = F[free].sum() / len(free) if len(free) else (top + bottom) / 2
-    up, down = up - b, b - down
-    up[free] = down[free] = -np.inf
-    violators = int(np.count_nonzero(up > 0) + np.count_nonzero(down > 0))
-    return Survey(float(top - bottom), float(b), free, up, down, violators)
-
-
-def worst(F: Floats, beta: Floats, lo: Floats, hi: Floats, count: int) -> Ints:
-    """At most `count` rows, free or not: those that most want to rise, and to fall."""
-    chosen = np.zeros(len(F), dtype=bool)
-    chosen[_largest(np.where(beta < hi, F, -np.inf), count // 2)] = True
-    chosen[_largest(np.where(beta > lo, -F, -np.inf), count // 2)] = True
-    return chosen.nonzero()[0]
-
-
-def _largest(scores: Floats, count: int) -> Ints:
+def largest(scores: Floats, count: int) -> Ints:
+    """The rows with the highest finite scores."""
     rows = (scores > -np.inf).nonzero()[0]
     return rows if len(rows) <= count else rows[(-scores[rows]).argpartition(count)[:count]]

@@ -9,122 +9,142 @@ moves them all at once. The hinge's corner is rounded over a band that narrows l
 where μᵢ = band/Cᵢ and β̄ is the level before.
 """
 
-import numpy as np
+from dataclasses import dataclass
 
-from svmcore.kernels import Floats, Linear
+import numpy as np
+from scipy.linalg.lapack import dposv
+
+from svmcore.kernels import Flags, Floats
+from svmcore.progress import Progress
 from svmcore.solver.block import balance
-from svmcore.solver.iterate import Exact
-from svmcore.solver.nystrom import FEATURE_ROUNDING, USEFUL_ERROR, low_rank
-from svmcore.solver.primal import LARGE, Smoothed
+from svmcore.solver.gram import TILE_VALUES, chunks
+from svmcore.solver.iterate import Iterate
+from svmcore.solver.kkt import Conditions
+from svmcore.solver.nystrom import FEATURE_ROUNDING, low_rank
 from svmcore.solver.problem import Problem
-from svmcore.solver.threads import Tick
+from svmcore.solver.threads import WORKING
+from svmcore.solver.tolerances import EPSILON
 
 # The first band holds every row. Narrowing it faster costs more steps a level than it saves.
-FIRST_BAND, NARROWING, MOST_LEVELS = 2.0, 0.3, 20
+FIRST_BAND, NARROWING, MOST_LEVELS, MOST_STEPS = 2.0, 0.3, 20, 50
 
-# μ is also kept above this share of K(x, x), so that a huge or infinite C is reached by degrees.
-# Until that brings the band's true width under WIDE, it can fall faster.
-FIRST_SOFTNESS, HARDENING, WIDE = 0.003, 0.1, 1.5
+# μ starts above this share of K(x, x), so that a huge or infinite C is reached by degrees.
+FIRST_SOFTNESS = 0.006
 
-# Widths of the band, in units of f: rows far from it stay put; the levels may end; they must.
-STEADY, NARROW, NARROWEST = 0.6, 0.1, 1e-4
-
-# Shares of the band's rows: those still changing when a level ends, and when the last one does.
-LEVEL_CHANGES, LAST_CHANGES = 0.1, 0.3
-
-# A band of this few rows fits OSQP's first working set.
-FEW_ROWS = 24
-
-# A solve on the rows near the band is thrown away if this share as many others end up misplaced.
-MOST_MISSED = 0.05
-
-# Φ supplies F as well if that leaves no more blur than this on the average row.
-MOST_BLUR = 0.05
+# The levels end once the band is this narrow, in units of f, if few of its rows are still changing.
+NARROW, FEW_CHANGING = 0.1, 0.3
 
 
-def sketch(iterate: Exact, useful_error: float = USEFUL_ERROR) -> bool:
+def sketch(iterate: Iterate, only_if_close: bool) -> bool:
     """Move the iterate near the optimum, if the kernel has a good low-rank copy, and say so."""
     problem = iterate.problem
-    found = low_rank(problem, useful_error, iterate.tick)
+    found = low_rank(problem, only_if_close, iterate.progress)
     if found is None:
         return False
     features, rest = found
     crowd = 4 * features.shape[1] + 200  # far more rows in the band than need be free
-    beta = _thinned(_narrow(problem, features, rest, crowd, iterate.tick), problem, crowd)
+    beta = _thinned(_narrow(problem, features, rest, crowd, iterate.progress), problem, crowd)
     beta = balance(beta, problem.lo, problem.hi, 0.0)
     # K − ΦΦᵀ is positive semidefinite, so none of its entries exceeds √(DᵢDⱼ).
     unseen = np.sqrt(rest + FEATURE_ROUNDING * problem.diagonal)
-    blur = unseen * (np.abs(beta) @ unseen)
-    if blur.mean() < MOST_BLUR and not isinstance(problem.kernel, Linear):
-        iterate.place(beta, problem.y - features @ (beta @ features), blur)
+    error = unseen * (np.abs(beta) @ unseen)
+    if error.mean() < NARROW / 2 and not problem.kernel.is_linear:  # Φ can supply F as well
+        iterate.beta, iterate.error = beta, error
+        iterate.F = problem.y - features @ (beta @ features)
     else:
-        iterate.jump(beta)
+        iterate.restart()
+        iterate.move(np.arange(len(beta)), beta)
     return True
 
 
-def _narrow(problem: Problem, features: Floats, rest: Floats, crowd: int, tick: Tick) -> Floats:
+def _narrow(
+    problem: Problem, features: Floats, rest: Floats, crowd: int, progress: Progress
+) -> Floats:
     """β at the last level."""
-    (n, rank), lo, hi = features.shape, problem.lo, problem.hi
-    v, beta = np.zeros(rank + 1), np.zeros(n)
-    lengths = np.sqrt(problem.diagonal + problem.constant)
-    mu = np.maximum(FIRST_BAND / (hi - lo), FIRST_SOFTNESS * 2 * (lengths.sum() / n) ** 2)
-    width, trust = FIRST_BAND, 1.0
-    for level in range(MOST_LEVELS):
-        smoothed = Smoothed(features, problem.y + mu * beta, 1 / (mu + trust * rest), lo, hi, 0 * v)
-        if level == 0:
-            v = _sampled(smoothed).minimise(v, LEVEL_CHANGES, tick)
-        elif level == 1 or width >= STEADY:
-            v = smoothed.minimise(v, LEVEL_CHANGES, tick)
-        else:
-            v = _minimise_near(smoothed, v, LEVEL_CHANGES, lengths, tick)
-        z, before = smoothed.unclipped(v), beta
-        beta = smoothed.clip(z)
-        free = np.count_nonzero(beta == z)
+    lo, hi, v, beta = problem.lo, problem.hi, np.zeros(features.shape[1] + 1), 0 * problem.y
+    typical = np.sqrt(problem.diagonal + problem.constant).mean() ** 2
+    mu, trust = np.maximum(FIRST_BAND / (hi - lo), FIRST_SOFTNESS * typical), 1.0
+    for number in range(MOST_LEVELS):
+        level = _Level(features, problem.y + mu * beta, 1 / (mu + trust * rest), lo, hi)
+        before, (v, beta, free) = beta, level.minimise(v, FEW_CHANGING / 3, progress)
         changes = np.count_nonzero(beta != before) - free
         width = float(np.abs(mu * (beta - before)).max())
-        calm = free <= FEW_ROWS or (changes <= LAST_CHANGES * free and free <= crowd)
-        if (calm and width < NARROW) or (width < NARROWEST and (free <= crowd or trust < 0.01)):
+        calm = free <= 24 or (changes <= FEW_CHANGING * free and free <= crowd)
+        if (calm and width < NARROW) or (width < NARROW**4 and (free <= crowd or trust < 0.01)):
             break
-        mu = mu * (HARDENING if level and width > WIDE else NARROWING)
-        if level and free > crowd:
+        mu = mu * NARROWING ** (2 if number and width > 0.75 * FIRST_BAND else 1)
+        if number and free > crowd:
             trust *= NARROWING  # D widens the band too
-    v = _minimise_near(smoothed, v, 0.0, lengths, tick)  # only at a minimum does β reproduce w
-    return smoothed.clip(smoothed.unclipped(v))
+    return level.minimise(v, 0.0, progress)[1]  # only at a minimum does β reproduce w
 
 
-def _sampled(smoothed: Smoothed) -> Smoothed:
-    """The problem on as many rows as it takes to place a wide band."""
-    n, rank = smoothed.features.shape
-    count = max(n // 8, 12 * rank, 500)
-    if n * rank < LARGE or count >= n:
-        return smoothed
-    return smoothed.on(np.arange(count), n / count, smoothed.held)
+@dataclass(frozen=True, eq=False)
+class _Level:
+    """Find v = (w, b) with w = Φᵀβ and Σβ = 0, where β = clip(slope · (target − Φw − b))."""
 
+    features: Floats
+    target: Floats
+    slope: Floats
+    lo: Floats
+    hi: Floats
 
-def _minimise_near(
-    smoothed: Smoothed, v: Floats, share: float, lengths: Floats, tick: Tick
-) -> Floats:
-    """Minimise over the rows near the band, with the rest held still as long as that is right."""
-    n, rank = smoothed.features.shape
-    if n * rank < LARGE:
-        return smoothed.minimise(v, share, tick)
-    z = smoothed.unclipped(v)
-    beta = smoothed.clip(z)
-    distance = np.abs(z - beta) / (smoothed.slope * lengths)
-    count = min(max(n // 8, 2 * int(np.count_nonzero(distance == 0)) + 4 * rank), n - 1)
-    near = np.zeros(n, dtype=bool)
-    near[distance.argpartition(count)[:count]] = True
-    while len(rows := near.nonzero()[0]) < n / 2:
-        held = smoothed.sums(np.where(near, 0.0, beta))
-        trial = smoothed.on(rows, 1.0, held).minimise(v, share, tick)
-        missed = (smoothed.clip(smoothed.unclipped(trial)) != beta) & ~near
-        if np.count_nonzero(missed) > MOST_MISSED * len(rows):
-            break
-        v = trial
-        if np.count_nonzero(missed) <= share * rank:
-            return v
-        near |= missed
-    return smoothed.minimise(v, share, tick)
+    def minimise(self, v: Floats, share: float, progress: Progress) -> tuple[Floats, Floats, int]:
+        """Step until at most `share` of the band changes. Returns v, β and the band's size."""
+        z = self.slope * (self.target - self.features @ v[:-1] - v[-1])
+        beta = np.minimum(np.maximum(z, self.lo), self.hi)
+        in_band, penalty = beta == z, np.eye(len(v))
+        curvature = self._curvature(in_band, progress)
+        for _ in range(MOST_STEPS):
+            band = np.count_nonzero(in_band)
+            descent = np.append(beta @ self.features - v[:-1], beta.sum())
+            penalty[-1, -1] = 0.0 if band else self.slope[0]  # b needs something to push against
+            _, step, failed = dposv(penalty + curvature, descent)
+            if failed or not descent @ step > EPSILON * np.abs(beta).sum():
+                break  # the objective, which is about Σα, would gain only rounding
+            length, z, beta = self._search(v, z, step, descent @ step)
+            v, was_in_band, in_band = v + length * step, in_band, beta == z
+            changes = np.count_nonzero(in_band != was_in_band)
+            if length > 0.7 and changes <= share * band:
+                break
+            if changes < band / 2:
+                curvature += self._curvature(in_band & ~was_in_band, progress)
+                curvature -= self._curvature(was_in_band & ~in_band, progress)
+            else:
+                curvature = self._curvature(in_band, progress)
+        return v, beta, int(np.count_nonzero(in_band))
+
+    def _curvature(self, chosen: Flags, progress: Progress) -> Floats:
+        """Σ slopeᵢ (Φᵢ, 1)ᵀ(Φᵢ, 1) over the chosen rows."""
+        rank, band = self.features.shape[1], chosen.nonzero()[0]
+        curvature = np.zeros((rank + 1, rank + 1))
+        for run in chunks(len(band), TILE_VALUES / rank):
+            scaled = np.empty((run.stop - run.start, rank + 1))
+            scaled[:, rank] = np.sqrt(self.slope[band[run]])
+            np.multiply(self.features.take(band[run], axis=0), scaled[:, rank:], scaled[:, :rank])
+            curvature += scaled.T @ scaled
+            progress(WORKING)
+        return curvature
+
+    def _search(
+        self, v: Floats, z: Floats, step: Floats, fall: float
+    ) -> tuple[float, Floats, Floats]:
+        """How far to step, with z and β there. False position suits a piecewise linear slope."""
+        dw = step[:-1]
+        df = self.features @ dw + step[-1]
+        dz, length, short, at_short, long, at_long = df * self.slope, 1.0, 0.0, fall, 1.0, 0.0
+        for attempt in range(12):
+            if attempt:
+                length = short + (long - short) * at_short / (at_short - at_long)
+            moved = z - length * dz
+            beta = np.minimum(np.maximum(moved, self.lo), self.hi)
+            slope = float(beta @ df - (v[:-1] + length * dw) @ dw)
+            if abs(slope) <= fall / 10 or (slope > 0 and not attempt):
+                break
+            if slope > 0:
+                short, at_short, at_long = length, slope, at_long / 2
+            else:
+                long, at_long, at_short = length, slope, at_short / (2 if attempt else 1)
+        return length, moved, beta
 
 
 def _thinned(beta: Floats, problem: Problem, most: int) -> Floats:
@@ -132,7 +152,7 @@ def _thinned(beta: Floats, problem: Problem, most: int) -> Floats:
 
     Where f is nearly flat, as it is when one class is rare, the band holds a whole class.
     """
-    extra = ((beta > problem.lo) & (beta < problem.hi)).nonzero()[0][most:]
+    extra = Conditions.of(beta, problem.lo, problem.hi).free.nonzero()[0][most:]
     for bounds in (problem.lo, problem.hi) if len(extra) > most else ():
         rows = extra[(bounds[extra] != 0) & np.isfinite(bounds[extra])]
         whole = np.round((beta[rows] / bounds[rows]).cumsum())

@@ -5,80 +5,43 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from svmcore.errors import DataError
-from svmcore.kernels import RBF, Floats, Ints, Kernel, Linear
-from svmcore.progress import Progress, Update, unwatched
-from svmcore.solver.gram import lift, product
-from svmcore.solver.progress import paced
+from svmcore.kernels import Floats, Ints, Kernel, with_shortcuts
+from svmcore.progress import Progress, unwatched
+from svmcore.solver.certificate import Certificate, certify
+from svmcore.solver.expansion import Expansion
 from svmcore.solver.route import Route
-from svmcore.solver.threads import borrowed_cores
-from svmcore.solver.tolerances import EPSILON
 from svmcore.solver.uniqueness import is_unique
 
-# New rows are centred and lifted this many values at a time.
-CHUNK_VALUES = 1 << 18
 
+@dataclass
+class _Computed:
+    """What takes a pass over the training rows, kept once it has been asked for."""
 
-@dataclass(frozen=True)
-class Certificate:
-    """Evidence of optimality, recomputed from the data. The optimum lies between the two values.
-
-    `violation` is the furthest that any two rows disagree about b, in units of f.
-    """
-
-    primal: float
-    dual: float
-    gap: float
-    violation: float
-
-
-@dataclass(frozen=True, eq=False)
-class Expansion:
-    """f(z) = Σ βᵢ K(pointᵢ, z − centre) + offset. Measuring from the centre saves digits."""
-
-    kernel: Kernel
-    centre: Floats
-    points: Floats  # measured from the centre
-    beta: Floats
-    offset: float
-
-    @classmethod
-    def of(cls, kernel: Kernel, X: Floats, beta: Floats) -> "Expansion":
-        """Σ βᵢ K(xᵢ, z), for any β. Only the RBF kernel then allows a shift."""
-        shifted = len(X) and isinstance(kernel, RBF)
-        centre = np.median(X, axis=0) if shifted else np.zeros(X.shape[1])
-        return cls(kernel, centre, X - centre, beta, 0.0)
-
-    def __call__(self, Z: Floats, progress: Progress = unwatched) -> Floats:
-        tick = paced(lambda: progress(Update("computing f(x)")))
-        f, height = np.empty(len(Z)), max(CHUNK_VALUES // Z.shape[1], 256)
-        points = lift(self.kernel, self.points)
-        with borrowed_cores():
-            for i in range(0, len(Z), height):
-                rows = lift(self.kernel, Z[i : i + height] - self.centre)
-                f[i : i + height] = product(self.kernel, rows, points, self.beta, tick)
-        return f + self.offset
+    decision: Floats | None = None
+    certificate: Certificate | None = None
 
 
 @dataclass(frozen=True, eq=False)
 class Solution:
-    """An optimum of the dual. `alpha` is exactly 0 outside the support and exactly C at the bound.
-
-    `tolerance` is how near y·f must be to 1 for a row to count as on the margin.
-    """
+    """An optimum of the dual. `alpha` is exactly 0 off the support and exactly C at the bound."""
 
     kernel: Kernel
     y: Floats  # (rows,), ±1
     C: Floats  # (rows,)
     alpha: Floats  # (rows,)
-    tolerance: float
+    w: Floats | None  # Σ αᵢyᵢxᵢ. Only the linear kernel has a w in the data's own space
+    tolerance: float  # how near y·f must be to 1 for a row to count as on the margin
     route: Route
-    f: Expansion = field(repr=False)
+    _centre: Floats = field(repr=False)
+    _offset: float = field(repr=False)
+    _is_flat: bool = field(repr=False)  # w is zero to rounding, so f is a constant
     _b_width: float = field(repr=False)
     _table: Floats = field(repr=False)
     _rows: Ints | None = field(repr=False, default=None)
+    _computed: _Computed = field(init=False, repr=False, default_factory=_Computed)
 
     @property
     def X(self) -> Floats:
@@ -97,40 +60,36 @@ class Solution:
         # Rows at their bound mostly stay there, and the free ones must keep them in balance.
         return np.where(bound, C, self.alpha * (C[bound].sum() / self.C[bound].sum()))
 
-    def certify(self, progress: Progress) -> Certificate:
-        """`certificate`, calling `progress` meanwhile if `decision` has still to be computed."""
-        if "decision" not in vars(self):
-            vars(self)["decision"] = self.f(self.X, progress)
-        return self.certificate
-
-    def decision_function(self, Z: ArrayLike) -> Floats:
-        """f(z) for each row of Z."""
-        Z = np.asarray(Z, dtype=np.float64)
-        if Z.shape[1:] != self.f.centre.shape:
-            raise DataError(f"Z must have shape (rows, {len(self.f.centre)}), not {Z.shape}.")
-        return self.f(Z)
-
     @cached_property
     def support(self) -> Ints:
         """The rows with α > 0."""
         return self.alpha.nonzero()[0]
 
-    @cached_property
+    @property
+    def f(self) -> Expansion:
+        """The decision function in its cheapest form. It is not kept, since pairs share rows."""
+        if self.w is not None and not self._is_flat:
+            return Expansion(self.kernel, self._centre, self.w[None], np.ones(1), self._offset)
+        terms = self.support[:0] if self._is_flat else self.support
+        beta = self.alpha[terms] * self.y[terms]
+        return Expansion(self.kernel, self._centre, self._centred(terms), beta, self._offset)
+
+    def decision_function(self, Z: ArrayLike) -> Floats:
+        """f(z) for each row of Z."""
+        Z = np.asarray(Z, dtype=np.float64)
+        if Z.shape[1:] != self._centre.shape:
+            raise DataError(f"Z must have shape (rows, {len(self._centre)}), not {Z.shape}.")
+        return self.f(Z)
+
+    @property
     def decision(self) -> Floats:
         """f on the training rows."""
-        return self.f(self.X)
+        return self._decide(unwatched)
 
-    @cached_property
-    def w(self) -> Floats | None:
-        """Σ αᵢyᵢxᵢ for the linear kernel. Other kernels have no w in the data's own space."""
-        if not isinstance(self.kernel, Linear):
-            return None
-        return self.f.beta @ self.f.points
-
-    @cached_property
+    @property
     def b(self) -> float:
         """The middle of `b_range`."""
-        return self.f.offset - (0.0 if self.w is None else float(self.w @ self.f.centre))
+        return self._offset - (0.0 if self.w is None else float(self.w @ self._centre))
 
     @property
     def b_range(self) -> tuple[float, float]:
@@ -140,43 +99,39 @@ class Solution:
     @cached_property
     def norm(self) -> float:
         """‖w‖, which is exactly 0 when w is zero to rounding."""
-        return math.sqrt(max(self._norm_squared, 0.0))
+        if self.w is not None:
+            return math.sqrt(self.w @ self.w)
+        return math.sqrt(max(float(self.alpha * self.y @ (self.decision - self._offset)), 0.0))
 
     @property
     def margin(self) -> float:
         """1/‖w‖: the distance from the boundary to either margin line."""
         return 1 / self.norm if self.norm else math.inf
 
-    @cached_property
+    @property
     def certificate(self) -> Certificate:
-        """The primal ½‖w‖² + Σ Cᵢξᵢ, the dual Σα − ½‖w‖², their gap and the KKT violation."""
-        y, C, alpha = self.y, self.C, self.alpha
-        slack, soft = 1 - y * self.decision, np.isfinite(C)
+        return self.certify(unwatched)
 
-        def primal_clearing(rows: NDArray[np.bool_]) -> float:
-            stretch = 1 / (1 - slack[rows].max(initial=0.0))
-            left = np.maximum(1 - stretch * (1 - slack) - 4 * EPSILON, 0)
-            return float(stretch**2 * self._norm_squared / 2 + C[soft] @ left[soft])
-
-        # Rounding leaves rows on the margin a trace of slack, whose price may be huge or infinite.
-        # Stretching (w, b) clears it, and any (w, b) gives a true upper bound.
-        primal = min(primal_clearing(~soft), primal_clearing(~soft | (slack < self.tolerance)))
-        dual = float(alpha.sum() - self._norm_squared / 2)
-        F = y - self.decision
-        can_rise = np.where(y > 0, alpha < C, alpha > 0)
-        can_fall = np.where(y > 0, alpha > 0, alpha < C)
-        violation = max(float(F[can_rise].max() - F[can_fall].min()), 0.0)
-        return Certificate(primal, dual, max(primal - dual, 0.0), violation)
+    def certify(self, progress: Progress) -> Certificate:
+        """`certificate`, calling `progress` meanwhile if it has still to be computed."""
+        if self._computed.certificate is None:
+            self._computed.certificate = certify(self, self._decide(progress), progress)
+        return self._computed.certificate
 
     @cached_property
     def alpha_is_unique(self) -> bool | None:
         """Whether no other α is optimal, or None where that would take too long to decide."""
-        on = (np.abs(self.y * self.decision - 1) <= self.tolerance) & (self.C > 0)
-        X = self.X[on] - self.f.centre
-        return is_unique(self.kernel, X, self.y[on], self.C[on], self.alpha[on])
+        near = np.abs(self.y * self.decision - 1) <= self.tolerance
+        on = (near & (self.C > 0)).nonzero()[0]
+        kernel = with_shortcuts(self.kernel)
+        return is_unique(kernel, self._centred(on), self.y[on], self.C[on], self.alpha[on])
 
-    @cached_property
-    def _norm_squared(self) -> float:
-        if self.w is not None:
-            return float(self.w @ self.w)
-        return float((self.alpha * self.y) @ (self.decision - self.f.offset))
+    def _decide(self, progress: Progress) -> Floats:
+        if self._computed.decision is None:
+            self._computed.decision = self.f(self.X, progress)
+        return self._computed.decision
+
+    def _centred(self, rows: Ints) -> Floats:
+        points = self._table.take(rows if self._rows is None else self._rows[rows], axis=0)
+        points -= self._centre
+        return points

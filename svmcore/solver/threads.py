@@ -2,7 +2,7 @@
 
 NumPy and SciPy each ship a BLAS with its own spinning threads, and alternating between the two
 halves the solver's speed. So both run on one thread meanwhile, and the cores that the caller
-allowed them go to kernel blocks, whose `exp` no BLAS would have shared out.
+allowed them go to tiles of the kernel, whose `exp` no BLAS would have shared out.
 """
 
 import os
@@ -11,32 +11,36 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
-from typing import TypeVar
 
 import scipy.linalg  # noqa: F401  (loads both BLAS libraries, so that the search below finds them)
 from threadpoolctl import ThreadpoolController
 
-# Python's lock is taken between the steps of every block, so more threads only queue for it.
-MOST_THREADS = 8
+from svmcore.progress import Progress, Update, unwatched
 
-Task = TypeVar("Task")
-Tick = Callable[[], None]  # called between pieces of long work, which it may end by raising
+WORKING = Update("solving")
+
+# Python's lock is taken between the steps of every tile, so more threads only queue for it.
+MOST_THREADS = 8
 
 _lock = threading.Lock()
 _users = 0
-_found: list[int] = []  # each BLAS's thread count before the first user arrived
+_allowed: list[int] = []  # each BLAS's thread count before the first user arrived
 # Other builds of BLAS share one pool between NumPy and SciPy, and are left to themselves.
 _libraries = ThreadpoolController().select(threading_layer="pthreads").lib_controllers
+if hasattr(os, "register_at_fork"):  # a child must not inherit a lock that nobody will release
+    os.register_at_fork(
+        before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_lock.release
+    )
 
 
 @contextmanager
 def borrowed_cores() -> Iterator[None]:
     """Hold BLAS to one thread. The setting is process-wide, so the last user out restores it."""
-    global _users, _found
+    global _users, _allowed
     with _lock:
         if not _users:
-            _found = [library.num_threads or 1 for library in _libraries]
-            _set_threads([1] * len(_found))
+            _allowed = [library.num_threads or 1 for library in _libraries]
+            _set_threads([1] * len(_allowed))
         _users += 1
     try:
         yield
@@ -44,37 +48,33 @@ def borrowed_cores() -> Iterator[None]:
         with _lock:
             _users -= 1
             if not _users:
-                _set_threads(_found)
+                _set_threads(_allowed)
 
 
 def _set_threads(counts: list[int]) -> None:
-    for library, found, count in zip(_libraries, _found, counts, strict=True):
-        if found > 1:
-            # The public setter obeys only the first thread that ever calls it. Ours could then not
-            # restore the count, and the caller's own limits would be ignored.
-            getattr(library, "_real_set_num_threads", library.set_num_threads)(count)
+    for library, allowed, count in zip(_libraries, _allowed, counts, strict=True):
+        if allowed > 1:
+            library.set_num_threads(count)
+            # The setter would otherwise obey this thread alone from now on.
+            if hasattr(library, "clear_controlling_thread"):
+                library.clear_controlling_thread()
 
 
-def share(work: Callable[[Task], None], tasks: Sequence[Task], tick: Tick) -> None:
-    """Do independent tasks on the borrowed cores. Only the calling thread calls `tick`."""
-    if len(tasks) == 1:
-        work(tasks[0])
-        tick()
-        return
-    helpers = min(min(_found, default=1) // max(_users, 1), len(tasks), MOST_THREADS) - 1
+def share(work: Callable[[slice], None], tasks: Sequence[slice], progress: Progress) -> None:
+    """Do independent tasks on the borrowed cores. Only the calling thread reports progress."""
+    helpers = min(min(_allowed, default=1) // max(_users, 1), len(tasks), MOST_THREADS) - 1
     waiting = iter(tasks)
 
-    def drain(after: Tick) -> None:
+    def drain(report: Progress) -> None:
         for task in waiting:
             work(task)
-            after()
+            report(WORKING)
 
-    futures = [_pool(os.getpid()).submit(drain, lambda: None) for _ in range(helpers)]
+    futures = [_pool(os.getpid()).submit(drain, unwatched) for _ in range(helpers)]
     try:
-        drain(tick)
+        drain(progress)
     finally:
-        for _ in waiting:  # after a cancellation, leave the helpers nothing to start
-            pass
+        list(waiting)  # after a cancellation, leave the helpers nothing to start
         for future in futures:
             if not future.cancel():
                 future.result()

@@ -3,7 +3,7 @@
 import numpy as np
 
 EPSILON = float(np.finfo(np.float64).eps)
-ROUNDOFF32 = 2.0**-24  # the most that rounding to float32 changes a value, as a share of it
+EPSILON32 = float(np.finfo(np.float32).eps)
 
 # The solver stops here: a tenth of the promised 1e-8, which leaves room for the rounding of
 # whoever recomputes it.

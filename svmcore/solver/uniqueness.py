@@ -7,7 +7,9 @@ move: free ones either way, and those at a bound only inwards.
 import numpy as np
 from scipy.optimize import nnls
 
-from svmcore.kernels import RBF, Floats, Kernel, Linear
+from svmcore.kernels import Floats, Shortcuts
+from svmcore.solver.kkt import Conditions
+from svmcore.solver.problem import hash_rows
 from svmcore.solver.tolerances import EPSILON
 
 # Past this many rows on the margin, the decomposition below takes more than a moment.
@@ -17,24 +19,23 @@ MOST_ROWS = 1000
 CANCELLED = 1e-7
 
 
-def is_unique(kernel: Kernel, X: Floats, y: Floats, C: Floats, alpha: Floats) -> bool | None:
-    """Decide from the rows on the margin. None means that there are too many to tell quickly."""
+def is_unique(kernel: Shortcuts, X: Floats, y: Floats, C: Floats, alpha: Floats) -> bool | None:
+    """Decide from the rows on the margin, which may be overwritten. None means too many to tell."""
     if len(y) < 2:
         return True
-    can_rise = np.where(y > 0, alpha < C, alpha > 0)
-    can_fall = np.where(y > 0, alpha > 0, alpha < C)
+    conditions = Conditions.of_alpha(y, alpha == 0, alpha == C)
+    (can_rise, can_fall), free = conditions, conditions.free
 
     # Identical rows can trade α if one can rise while another falls.
-    point = np.unique(X, axis=0, return_inverse=True)[1].ravel()
+    point = np.unique(hash_rows(X), return_inverse=True)[1]
     copies, risers, fallers = (
         np.bincount(point, weights) for weights in (None, can_rise, can_fall)
     )
     if ((copies > 1) & (risers > 0) & (fallers > 0)).any():
         return False
-    if isinstance(kernel, RBF):
-        return True  # distinct points are independent in its feature space
-    free = can_rise & can_fall
-    if isinstance(kernel, Linear) and free.sum() > X.shape[1] + 1:
+    if kernel.separates_all:
+        return True
+    if free.sum() > kernel.feature_count(X.shape[1]) + 1:
         return False
     if len(y) > MOST_ROWS:
         return None
@@ -56,13 +57,13 @@ def is_unique(kernel: Kernel, X: Floats, y: Floats, C: Floats, alpha: Floats) ->
     return bool(residual > CANCELLED)
 
 
-def _unit_vectors(kernel: Kernel, X: Floats) -> Floats:
+def _unit_vectors(kernel: Shortcuts, X: Floats) -> Floats:
     """One column a row, with the same linear dependences as the vectors (φ(x), 1)."""
-    if isinstance(kernel, Linear):
-        X = X - X[0]
-        reach = np.abs(X).max(axis=0)
-        vectors = np.vstack([(X[:, reach > 0] / reach[reach > 0]).T, np.ones(len(X))])
-        return vectors / np.linalg.norm(vectors, axis=0)
+    if kernel.is_linear:
+        X = kernel.features(X)
+        if X.shape[1] <= MOST_ROWS:  # for wider rows, K is far smaller than they are
+            vectors = np.vstack([X.T, np.ones(len(X))])
+            return vectors / np.linalg.norm(vectors, axis=0)
     K = kernel(X, X)
     K += np.median(K.diagonal()) or 1.0
     lengths = np.sqrt(K.diagonal())

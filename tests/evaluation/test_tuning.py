@@ -8,7 +8,7 @@ from sklearn.pipeline import make_pipeline
 
 from svmcore.data.preprocess import Preprocessor
 from svmcore.errors import DataError, FitError, PrecisionError
-from svmcore.estimator import train
+from svmcore.estimator import training
 from svmcore.evaluation import tuning
 from svmcore.evaluation.folds import make_folds
 from svmcore.evaluation.score_figures import search_figure
@@ -17,6 +17,7 @@ from svmcore.evaluation.tuning import make_grid, search, search_base, tune, tune
 from svmcore.experiment.experiment import Experiment
 from svmcore.experiment.settings import TABLE_SETTINGS, Settings
 from svmcore.experiment.sources import Drawn, Generated
+from svmcore.solver import solve
 from tests.samples import customers, uploaded
 
 
@@ -101,10 +102,10 @@ def refuse(*args, **options):
 
 
 def test_refused_settings_are_marked_and_cannot_win(monkeypatch):
-    def train_up_to_one(model, *args, **options):
-        return (train if model.C <= 1 else refuse)(model, *args, **options)
+    def solve_up_to_one(X, y, kernel, C, **options):
+        return (solve if C.max() <= 1 else refuse)(X, y, kernel, C, **options)
 
-    monkeypatch.setattr(tuning, "train", train_up_to_one)
+    monkeypatch.setattr(training, "solve", solve_up_to_one)
     found = tune(uploaded(customers()).dataset(), TABLE_SETTINGS)
     assert np.isnan(found.validation[0]).tolist() == [s.C > 1 for s in found.grid[0]]
     assert found.winner.C <= 1
@@ -113,7 +114,7 @@ def test_refused_settings_are_marked_and_cannot_win(monkeypatch):
 
 
 def test_a_grid_that_is_refused_whole_says_what_to_do(monkeypatch):
-    monkeypatch.setattr(tuning, "train", refuse)
+    monkeypatch.setattr(training, "solve", refuse)
     with pytest.raises(FitError, match="Standardise"):
         tune(uploaded(customers()).dataset(), TABLE_SETTINGS)
 

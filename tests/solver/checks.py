@@ -1,10 +1,13 @@
 """Data to solve, and checks that use only the definitions."""
 
+from fractions import Fraction
+
 import numpy as np
 
 from svmcore.kernels import RBF, Linear, Polynomial
 
 KERNELS = [Linear(), Polynomial(3, 0.3, 1.0), RBF(0.5)]
+ROUTES = ["osqp", "newton"]
 
 
 def named(kernel):
@@ -37,6 +40,22 @@ def assert_optimal(solution):
     certificate = solution.certificate
     assert certificate.violation <= min(limit, 1e-3)
     assert certificate.gap <= 10 * limit * alpha.sum()
+
+
+def exact_violation(solution):
+    """The KKT violation of α on the user's own rows, in rational arithmetic."""
+    exact = np.vectorize(Fraction, otypes=[object])
+    y, C, alpha, kernel = solution.y, solution.C, solution.alpha, solution.kernel
+    X, support = exact(solution.X), alpha > 0
+    beta = exact(alpha * y)[support]
+    if isinstance(kernel, Linear):
+        g = X @ (beta @ X[support])
+    else:
+        inner = Fraction(kernel.gamma) * (X @ X[support].T) + Fraction(kernel.coef0)
+        g = inner**kernel.degree @ beta
+    wanted_b = exact(y) - g
+    can_rise, can_fall = np.where(y > 0, alpha < C, support), np.where(y > 0, support, alpha < C)
+    return max(wanted_b[can_rise].max() - wanted_b[can_fall].min(), 0)
 
 
 def assert_proves_overlap(u, X, y, kernel):

@@ -5,10 +5,13 @@ import tracemalloc
 import numpy as np
 import pytest
 
+from svmcore.errors import PrecisionError
 from svmcore.kernels import RBF, Linear, Polynomial
-from svmcore.solver import gram, panels, rounds, solve
-from svmcore.solver.iterate import Exact
-from svmcore.solver.newton import Newton
+from svmcore.progress import on_claim, unwatched
+from svmcore.solver import conjugate, newton_route, solve
+from svmcore.solver.factor import Cholesky, LowRank
+from svmcore.solver.gram import Rows, matrix, product
+from svmcore.solver.iterate import Iterate
 from svmcore.solver.problem import reduce
 from svmcore.solver.sketch import sketch
 from tests.solver.checks import KERNELS, assert_optimal, named, noisy
@@ -20,27 +23,25 @@ from tests.solver.checks import KERNELS, assert_optimal, named, noisy
 def test_thousands_of_rows_are_solved_in_few_rounds(kernel, features, C):
     gamma = 1 / features
     kernel = {"linear": Linear(), "poly": Polynomial(3, gamma, 1.0), "rbf": RBF(gamma)}[kernel]
-    stages = []
-    solution = solve(*noisy(2500, features), kernel, C, progress=lambda r: stages.append(r.stage))
+    solution = solve(*noisy(2500, features), kernel, C)
     assert_optimal(solution)
-    assert 1 <= stages.count("osqp") <= 60
+    assert 1 <= solution.route.rounds <= 60
 
 
 @pytest.mark.parametrize("C", [1, 100, 10_000])
 def test_the_sketch_leaves_a_linear_problem_few_rounds(C):
-    stages = []
-    solution = solve(*noisy(20_000, 10), Linear(), C, progress=lambda r: stages.append(r.stage))
+    solution = solve(*noisy(20_000, 10), Linear(), C)
     assert solution.certificate.violation <= 1e-7
-    assert stages.count("osqp") <= 8
+    assert solution.route.rounds <= 8
 
 
-@pytest.mark.parametrize(("shift", "first"), [(0, "sketch"), (3, "osqp")])
-def test_classes_that_barely_overlap_go_without_a_sketch(shift, first):
+@pytest.mark.parametrize(("shift", "sketched"), [(0, True), (3, False)])
+def test_classes_that_barely_overlap_go_without_a_sketch(shift, sketched):
     X, y = noisy(3000, 2)
     stages = []
     X[:, 0] += shift * y
     assert_optimal(solve(X, y, RBF(0.5), 1, progress=lambda state: stages.append(state.stage)))
-    assert next(stage for stage in stages if stage != "working") == first
+    assert ("sketch" in stages) == sketched
 
 
 def test_a_rare_class_with_no_signal_gives_w_zero():
@@ -50,14 +51,14 @@ def test_a_rare_class_with_no_signal_gives_w_zero():
     assert (solution.norm, solution.b) == (0, pytest.approx(-1))
 
 
-@pytest.mark.parametrize("memory", [panels.MOST_BYTES, 200_000], ids=["kept", "recomputed"])
+@pytest.mark.parametrize("memory", [conjugate.MOST_BYTES, 200_000], ids=["kept", "recomputed"])
 @pytest.mark.parametrize(
     ("features", "kernel"), [(2, RBF(300.0)), (10, RBF(0.3)), (40, Polynomial(3, 0.03, 1.0))]
 )
 def test_free_sets_too_large_to_factor(features, kernel, memory, monkeypatch):
-    monkeypatch.setattr(rounds, "MOST_FREE", 200)
-    monkeypatch.setattr(panels, "MOST_BYTES", memory)
-    solution = solve(*noisy(700, features), kernel, 10)
+    monkeypatch.setattr(newton_route, "MOST_FREE", 200)
+    monkeypatch.setattr(conjugate, "MOST_BYTES", memory)
+    solution = solve(*noisy(700, features), kernel, 10, solver="newton")
     assert_optimal(solution)
     assert ((solution.alpha > 0) & (solution.alpha < 10)).sum() > 300
 
@@ -76,38 +77,69 @@ def test_memory_stays_far_below_the_gram_matrix():
 @pytest.mark.parametrize("kernel", [*KERNELS, Polynomial(5, 0.2, 0.0), RBF(1e5)], ids=named)
 def test_tiled_products_equal_the_definition(kernel):
     X, _ = noisy(900)
-    beta, points = np.cos(np.arange(600.0)), gram.lift(kernel, X)
-    expected = kernel(X, X[:600])
-    np.testing.assert_allclose(gram.matrix(kernel, points, points[:600]), expected, atol=1e-11)
-    product = gram.product(kernel, points, points[:600], beta)
-    np.testing.assert_allclose(product, expected @ beta, atol=1e-10)
+    beta, points = np.cos(np.arange(600.0)), kernel.prepare(X)
+    expected = kernel(X, X)
+    np.testing.assert_allclose(matrix(kernel, Rows(points), unwatched), expected, atol=1e-11)
+    sums = product(kernel, Rows(points), Rows(points[:600]), beta, unwatched)
+    np.testing.assert_allclose(sums, expected[:, :600] @ beta, atol=1e-10)
 
 
 @pytest.mark.parametrize("features", [2, 30])
 @pytest.mark.parametrize("how", ["float32", "sketch"])
-def test_the_blur_bounds_the_error_of_every_cheap_gradient(how, features):
+def test_every_cheap_gradient_is_within_its_stated_error(how, features):
     X, y = noisy(1500, features)
     kernel = RBF(1 / features**2 if how == "sketch" else 2 / features)
     problem = reduce(X, y, kernel, np.ones(len(y)))
-    iterate = Exact(problem, gram.idle)
+    iterate = Iterate(problem, unwatched)
     if how == "sketch":
-        sketch(iterate)
+        sketch(iterate, False)
     else:
-        iterate.jump(problem.y * np.random.default_rng(0).random(len(y)))
-    true = problem.y - gram.product(kernel, problem.points, problem.points, iterate.beta)
-    assert iterate.blur.min() > 1e-9
-    assert (np.abs(iterate.F - true) <= iterate.blur).all()
+        iterate.move(np.arange(len(y)), problem.y * np.random.default_rng(0).random(len(y)))
+    true = problem.y - kernel(X[problem.rows], X[problem.rows]) @ iterate.beta
+    assert iterate.error.min() > 1e-9
+    assert (np.abs(iterate.F - true) <= iterate.error).all()
 
 
 def test_an_updated_factor_gives_the_step_of_a_fresh_one():
     X, g = noisy(300, 8)
     K, ridge, is_free = RBF(0.3)(X, X), np.full(300, 1e-6), np.arange(300) < 250
-    updated = Newton(K, ridge)
+    updated = Cholesky(K, ridge)
     updated.step(is_free, g, 0.0)
     is_free[[3, 77, 260, 299]] ^= True
     (d, b), (fresh_d, fresh_b) = (
         updated.step(is_free, g, 0.5),
-        Newton(K, ridge).step(is_free, g, 0.5),
+        Cholesky(K, ridge).step(is_free, g, 0.5),
     )
     np.testing.assert_allclose([*d, b], [*fresh_d, fresh_b], atol=1e-8)
     assert d.sum() == pytest.approx(0.5)
+
+
+@pytest.mark.parametrize("ridge", [1e-3, 1e-11], ids=["normal equations", "decomposition"])
+@pytest.mark.parametrize("free", [4, 60])
+def test_a_step_among_the_features_solves_the_free_rows_system(ridge, free):
+    X, _ = noisy(80, 5)
+    K, g, is_free = LowRank(X, 2.0), X @ np.arange(5.0) + 1, np.arange(80) < free
+    d, b = K.system(np.full(80, ridge)).step(is_free, g, 0.5)
+    np.testing.assert_allclose((K @ d + ridge * d + b)[is_free], g[is_free], atol=1e-8)
+    assert (d.sum(), d[~is_free].any()) == (pytest.approx(0.5), False)
+
+
+def test_a_linear_margin_that_holds_most_rows_needs_no_gram_matrix():
+    X = np.random.default_rng(0).integers(2, size=(4000, 20)).astype(float)
+    claims = []
+    token = on_claim.set(claims.append)
+    try:
+        solution = solve(X, 2 * X[:, 0] - 1, Linear(), np.inf)
+    finally:
+        on_claim.reset(token)
+    assert_optimal(solution)
+    assert solution.margin == pytest.approx(0.5)
+    assert 0 < max(claims) < 8 * len(X) ** 2 / 20
+
+
+def test_a_hard_margin_that_needs_more_free_rows_than_can_settle_is_refused_early(monkeypatch):
+    monkeypatch.setattr(newton_route, "MOST_FREE", 300)
+    rounds = []
+    with pytest.raises(PrecisionError, match="soft margin"):
+        solve(*noisy(1500, 6, noise=2), RBF(0.1), np.inf, progress=rounds.append)
+    assert sum(state.stage == "polish" for state in rounds) <= 6

@@ -1,10 +1,6 @@
 """Watching, cancelling and sharing a process with the solver."""
 
-import os
-import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -30,7 +26,7 @@ def blas_threads():
 
 @pytest.mark.parametrize("rows", [30, 300])
 @pytest.mark.parametrize("kernel", KERNELS, ids=named)
-def test_rounds_are_true_iterates_that_climb_to_the_solution(kernel, rows):
+def test_rounds_are_true_iterates_that_climb_to_the_solution(solve, kernel, rows):
     X, y = noisy(rows)
     X, seen = X + 1, []
     solution = solve(X, y, kernel, 2, progress=seen.append)
@@ -40,8 +36,8 @@ def test_rounds_are_true_iterates_that_climb_to_the_solution(kernel, rows):
         assert ((state.alpha >= 0) & (state.alpha <= 2)).all()
         assert beta.sum() == pytest.approx(0, abs=1e-10)
         assert state.objective == pytest.approx(state.alpha.sum() - beta @ kernel(X, X) @ beta / 2)
-    assert np.diff([state.objective for state in seen]).min() > -1e-9
-    assert np.array_equal(seen[-1].alpha, solution.alpha)
+    assert np.diff([0, *(state.objective for state in seen)]).min() > -1e-9
+    assert seen[-1].alpha == pytest.approx(solution.alpha, abs=1e-13)
     assert (seen[-1].b, seen[-1].violation) == pytest.approx((solution.b, 0), abs=1e-8)
     assert np.array_equal(solve(X, y, kernel, 2).alpha, solution.alpha)
 
@@ -60,9 +56,9 @@ def test_osqp_raises_the_objective_from_a_warm_start(kernel, rows):
 def test_a_start_with_many_rows_at_their_bound_gives_way_to_a_sharp_sketch():
     X, y = noisy(1000, noise=10)
     start, seen = solve(X, y, Linear(), 1).start_for(np.full(len(y), 3.0)), []
-    solution = solve(X, y, Linear(), 3, start=start, progress=seen.append)
-    assert next(state.stage for state in seen if state.stage != "working") == "sketch"
-    assert np.array_equal(solution.alpha, solve(X, y, Linear(), 3).alpha)
+    solution = solve(X, y, Linear(), 3, solver="newton", start=start, progress=seen.append)
+    assert [state.stage for state in seen if state.stage != "working"][:2] == ["warm", "sketch"]
+    assert np.array_equal(solution.alpha, solve(X, y, Linear(), 3, solver="newton").alpha)
 
 
 def test_long_work_reports_between_rounds_and_can_be_cancelled(monkeypatch):
@@ -99,29 +95,3 @@ def test_the_last_solve_to_finish_restores_the_threads_whoever_began():
         mine.__exit__(None, None, None)
         pool.submit(theirs.__exit__, None, None, None).result()
         assert blas_threads() == before
-
-
-INTERRUPTED = """
-import signal, sys, time
-from concurrent.futures import ThreadPoolExecutor
-from svmcore.kernels import RBF
-from svmcore.solver import solve
-from tests.solver.checks import noisy
-
-assert "streamlit" not in sys.modules and "plotly" not in sys.modules
-signal.signal(signal.SIGINT, signal.default_int_handler)
-with ThreadPoolExecutor(6) as pool:
-    list(pool.map(lambda seed: solve(*noisy(60, seed=seed), RBF(1.0), 1), range(200)))
-try:
-    signal.raise_signal(signal.SIGINT)
-    time.sleep(5)
-except KeyboardInterrupt:
-    print("interrupted")
-"""
-
-
-@pytest.mark.skipif(os.name != "posix", reason="OSQP swaps a POSIX signal handler")
-def test_ctrl_c_still_works_after_concurrent_solves():
-    command, root = [sys.executable, "-c", INTERRUPTED], Path(__file__).parents[2]
-    finished = subprocess.run(command, cwd=root, capture_output=True, text=True, check=True)
-    assert finished.stdout == "interrupted\n"

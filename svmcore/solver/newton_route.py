@@ -1,0 +1,219 @@
+"""The quick route: guess which rows are free, then solve their KKT equations by Newton's method.
+
+Each round takes one step on a working set, and keeps it if the objective rose.
+
+    sketch   once, where many rows belong at C, a low-rank copy of the problem carries them there
+    admm     OSQP's iteration, on a dense factor, sorts free rows from bound ones
+    polish   once that has nearly settled, Newton's method makes the result exact
+"""
+
+import math
+
+import numpy as np
+
+from svmcore.kernels import Flags, Ints
+from svmcore.progress import claim_memory
+from svmcore.solver.admm import admm_step
+from svmcore.solver.block import Block, Matrix
+from svmcore.solver.conjugate import MOST_BYTES, Panels
+from svmcore.solver.factor import LowRank
+from svmcore.solver.iterate import Iterate
+from svmcore.solver.overlap import OverlapTest
+from svmcore.solver.polish import polish
+from svmcore.solver.progress import Monitor
+from svmcore.solver.selection import SMALL_ROWS, Survey
+from svmcore.solver.sketch import sketch
+from svmcore.solver.tolerances import HOPELESS
+
+# The rows admitted beside the free ones: after a good start, from zero, usually, and at most.
+FEW_ADMITTED, FIRST_ADMITTED, USUAL_ADMITTED, MOST_ADMITTED = 32, 96, 256, 1000
+
+# The rounds carry rows to C or away from it a few dozen at a time. Past this many, sketch first.
+MANY_BOUND = 64
+
+# From this many rows on, it pays to spend a first round on finding out whether they overlap.
+PROBED_ROWS = 1000
+
+# The active set has settled when violators, and changes in the last round, are these shares of the
+# free rows, or when the violation is this small. The polish then needs only a few exchanges.
+SETTLED_VIOLATORS, SETTLED_CHANGES, SETTLED_VIOLATION = 0.08, 0.25, 1e-4
+
+# While violators are left outside a working set, it need only cut the violation to this share.
+LOOSE = 0.05
+
+# Past this many free rows a dense factor takes too much memory, and conjugate gradients take over.
+# They do so sooner where K is so well conditioned that ADMM cuts the violation to this share.
+MOST_FREE, MANY_FREE, EASY = 3000, 1400, 0.003
+
+# A mean α·K(x, x) above this shows K to be too near singular for conjugate gradients.
+NEAR_SINGULAR = 1e4
+
+# ADMM is given up once it needs this many times its usual ρ.
+STIFFEST = 20.0
+
+# Rounds in a row that bring nothing, before float64 is taken to have given all it has.
+PATIENCE = 3
+
+
+class NewtonRoute:
+    """Takes an iterate to the optimum, or as near as float64 allows."""
+
+    def __init__(self, iterate: Iterate, monitor: Monitor, overlap: OverlapTest) -> None:
+        self.iterate, self.monitor, self.overlap = iterate, monitor, overlap
+        self.rounds = 0
+        self.admit = FEW_ADMITTED
+        self.changes = len(iterate.beta)  # rows that left or reached a bound in the last round
+        self.stiffness = 1.0  # a factor on ADMM's ρ
+        self.most_free = MOST_FREE
+        self.idle, self.least_violation = 0, math.inf
+        self.crowded = 0  # rounds in a row that foresee more free rows than can be settled
+
+    def start(self) -> None:
+        """Move to a sketch of the optimum, if that is better than where the iterate is."""
+        iterate, problem = self.iterate, self.iterate.problem
+        warm = bool(iterate.beta.any())
+        if warm:
+            wanted = int((np.abs(iterate.beta) == problem.hi - problem.lo).sum()) > MANY_BOUND
+        else:
+            self.admit = FIRST_ADMITTED
+            wanted = len(problem.y) > SMALL_ROWS
+            if len(problem.y) > PROBED_ROWS:
+                self._round(Survey(iterate))
+                wanted = int(self._misclassified().sum()) > MANY_BOUND
+        if wanted and sketch(iterate, only_if_close=warm):
+            self.admit, self.changes = FEW_ADMITTED, len(problem.y)
+            self.overlap.suspect(iterate.beta)
+            iterate.drop_if_wild()
+            self.monitor.report("sketch", iterate)
+
+    def run(self) -> None:
+        iterate = self.iterate
+        # Far more rounds than any problem has needed: the limit only rules out a hang.
+        for _ in range(2000 + len(iterate.F) // 10):
+            self.overlap.suspect(iterate.beta)
+            state = Survey(iterate)
+            if self._wants_polish(state) or self.idle:
+                iterate.verify()
+                state = Survey(iterate)
+                if self.rounds and self._finished(state):
+                    return
+            self._round(state)
+        iterate.verify()
+
+    def _finished(self, state: Survey) -> bool:
+        iterate = self.iterate
+        if state.violation <= iterate.goal() or self.crowded >= PATIENCE:
+            return True
+        # At the optimum Σα exceeds the dual, so the floor cannot fall by more than their ratio.
+        total = float(np.abs(iterate.beta).sum())
+        if total and iterate.floor() * max(iterate.objective() / total, 0.01) > HOPELESS:
+            return True
+        # At the floor the violation is noise, so wait a little longer for a good draw.
+        return self.idle >= PATIENCE * (1 if state.violation < 2 * self.least_violation else 3)
+
+    def _wants_polish(self, state: Survey) -> bool:
+        free = len(state.free)
+        calm = (
+            state.violators <= SETTLED_VIOLATORS * free + FEW_ADMITTED / 4
+            and self.changes <= SETTLED_CHANGES * free + FEW_ADMITTED / 2
+        )
+        return (
+            calm
+            or state.violation < SETTLED_VIOLATION
+            or self.stiffness > STIFFEST
+            or free > self.most_free
+            or len(self.iterate.F) <= SMALL_ROWS
+            or self._is_low_rank(free)
+        )
+
+    def _is_low_rank(self, free: int) -> bool:
+        """Whether there are so many more free rows than features that X is smaller than K."""
+        problem = self.iterate.problem
+        return problem.kernel.is_linear and free > 2 * problem.rank + SMALL_ROWS
+
+    def _round(self, state: Survey) -> None:
+        iterate, free = self.iterate, len(state.free)
+        growth = free if free > self.most_free else min(free, MOST_ADMITTED) // 2
+        rows, covers = state.working_set(max(self.admit, growth))
+        claim_memory(self._bytes_for(len(rows), free))
+        if len(rows) > SMALL_ROWS and not self._wants_polish(state):
+            stage, first = "admm", iterate.block(rows, iterate.kernel_on(rows, True), state.b)
+            last = first.improved(admm_step(first, self.stiffness))
+            self.stiffness = 4 * self.stiffness if last is first else max(self.stiffness / 1.5, 1)
+            if len(rows) > MANY_FREE and not covers and last.violation() < EASY * state.violation:
+                self.most_free = min(MANY_FREE, self.most_free)
+        else:
+            K = self._exact_kernel(rows, free)
+            stage, first = "polish", iterate.block(rows, K, state.b)
+            goal = max(iterate.goal(), 0.0 if covers else LOOSE * state.violation)
+            last = polish(first, goal, iterate.progress)
+            if len(iterate.F) <= SMALL_ROWS:  # a case that could be done by hand gets every digit
+                last = polish(last, goal, iterate.progress)
+        iterate.move(rows, last.beta, last.K)
+        self._take_stock(state, first, last, stage)
+        self.monitor.report(stage, iterate)
+
+    def _bytes_for(self, rows: int, free: int) -> int:
+        """What a round holds: K and its factor, or what stands in for them."""
+        copies = 8 * rows * self.iterate.problem.points.shape[1]
+        if self._is_low_rank(free):
+            return 4 * copies
+        return 2 * (MOST_BYTES + copies) if free > self.most_free else 18 * rows**2
+
+    def _exact_kernel(self, rows: Ints, free: int) -> Matrix:
+        iterate, problem = self.iterate, self.iterate.problem
+        if free > self.most_free and not self._is_low_rank(free):
+            return Panels(
+                problem,
+                rows,
+                iterate.precision(rows, iterate.beta[rows] / len(rows), free),
+                iterate.progress,
+            )
+        iterate.sharpen(rows)  # the polish ends on the last digit
+        if self._is_low_rank(free):
+            return LowRank(problem.points[rows], problem.constant)
+        return iterate.kernel_on(rows)
+
+    def _take_stock(self, state: Survey, first: Block, last: Block, stage: str) -> None:
+        iterate, free = self.iterate, len(state.free)
+        self.rounds += 1
+        moved, was_free = last.beta != first.beta, first.is_free()
+        self.changes = int(np.count_nonzero(moved & ~(was_free & last.is_free())))
+        # The more rows a round has to update, the more it should get done.
+        most = min(max(USUAL_ADMITTED, len(iterate.F) // 40), MOST_ADMITTED)
+        entered = int(np.count_nonzero(moved & ~was_free))
+        self.admit = min(max(2 * entered, self.admit), most)
+        if stage == "admm":
+            self.idle = 0
+            if iterate.floor() > HOPELESS / 1000:  # past this, its gains may be made of rounding
+                self.stiffness = math.inf
+            return
+
+        # Near the floor, gains are made of rounding, and only a smaller violation counts.
+        gained = last.gain > 0 and state.violation > 10 * iterate.worst_floor()
+        if isinstance(last.K, Panels):  # conjugate gradients can creep for hours
+            gained = gained and self.changes > free / 100
+        closer = state.violation < self.least_violation / 2
+        self.least_violation = min(self.least_violation, state.violation)
+        self.idle = 0 if gained or closer else self.idle + 1
+        self.crowded = self.crowded + 1 if self._foresees_a_crowd(state.free) else 0
+
+    def _foresees_a_crowd(self, free: Ints) -> bool:
+        """Whether K is near singular already, with more rows still to be freed than a factor holds.
+
+        A misclassified row with room to spare under C must reach the margin, or be carried by rows
+        that do.
+        """
+        if len(free) < MOST_FREE / 3:
+            return False
+        beta, problem = self.iterate.beta, self.iterate.problem
+        alpha = np.abs(beta[free])
+        waiting = self._misclassified() & (problem.hi - problem.lo > alpha.max())
+        return bool(
+            alpha @ problem.magnitude[free] > NEAR_SINGULAR * len(free)
+            and len(free) + np.count_nonzero(waiting) > MOST_FREE
+        )
+
+    def _misclassified(self) -> Flags:
+        iterate = self.iterate
+        return iterate.problem.y * (iterate.F - Survey(iterate).b) > 1
