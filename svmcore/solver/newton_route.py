@@ -45,7 +45,8 @@ LOOSE = 0.05
 # They do so sooner where K is so well conditioned that ADMM cuts the violation to this share.
 MOST_FREE, MANY_FREE, EASY = 3000, 1400, 0.003
 
-# A mean α·K(x, x) above this shows K to be too near singular for conjugate gradients.
+# A mean α·K(x, x) above this on the free rows shows K to be too near singular for ADMM or
+# for conjugate gradients.
 NEAR_SINGULAR = 1e4
 
 # ADMM is given up once it needs this many times its usual ρ.
@@ -185,7 +186,7 @@ class NewtonRoute:
         self.admit = min(max(2 * entered, self.admit), most)
         if stage == "admm":
             self.idle = 0
-            if iterate.floor() > HOPELESS / 1000:  # past this, its gains may be made of rounding
+            if self._is_near_singular():
                 self.stiffness = math.inf
             return
 
@@ -196,23 +197,24 @@ class NewtonRoute:
         closer = state.violation < self.least_violation / 2
         self.least_violation = min(self.least_violation, state.violation)
         self.idle = 0 if gained or closer else self.idle + 1
-        self.crowded = self.crowded + 1 if self._foresees_a_crowd(state.free) else 0
+        self.crowded = self.crowded + 1 if self._foresees_a_crowd() else 0
 
-    def _foresees_a_crowd(self, free: Ints) -> bool:
-        """Whether K is near singular already, with more rows still to be freed than a factor holds.
+    def _is_near_singular(self) -> bool:
+        iterate, free = self.iterate, self.iterate.conditions().free
+        total = np.abs(iterate.beta[free]) @ iterate.problem.magnitude[free]
+        return bool(total > NEAR_SINGULAR * np.count_nonzero(free))
 
-        A misclassified row with room to spare under C must reach the margin, or be carried by rows
-        that do.
+    def _foresees_a_crowd(self) -> bool:
+        """Whether K is near singular already, and more rows will be free than a factor holds.
+
+        About every second misclassified row that is not held back by C adds a free row.
         """
-        if len(free) < MOST_FREE / 3:
-            return False
         beta, problem = self.iterate.beta, self.iterate.problem
-        alpha = np.abs(beta[free])
-        waiting = self._misclassified() & (problem.hi - problem.lo > alpha.max())
-        return bool(
-            alpha @ problem.magnitude[free] > NEAR_SINGULAR * len(free)
-            and len(free) + np.count_nonzero(waiting) > MOST_FREE
-        )
+        free = np.count_nonzero(self.iterate.conditions().free)
+        if free < MOST_FREE / 3 or not self._is_near_singular():
+            return False
+        waiting = self._misclassified() & (problem.hi - problem.lo > np.abs(beta).max())
+        return bool(free + np.count_nonzero(waiting) / 2 > MOST_FREE)
 
     def _misclassified(self) -> Flags:
         iterate = self.iterate

@@ -5,12 +5,12 @@ import pandas as pd
 import pytest
 from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
+from svmcore.evaluation.folds import make_folds
 
 from svmcore.data.preprocess import Preprocessor
 from svmcore.errors import DataError, FitError, PrecisionError
 from svmcore.estimator import training
 from svmcore.evaluation import tuning
-from svmcore.evaluation.folds import make_folds
 from svmcore.evaluation.score_figures import search_figure
 from svmcore.evaluation.summaries import tuning_method
 from svmcore.evaluation.tuning import make_grid, search, search_base, tune, tuned_values
