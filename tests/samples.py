@@ -45,6 +45,17 @@ def customers(rows=120, seed=0):
     )
 
 
+def visits(patients=40, each=6):
+    """A patient's visits look alike and share a class, which nothing but memory can predict."""
+    random = np.random.RandomState(0)
+    who = random.permutation(np.arange(patients).repeat(each))
+    X = random.normal(size=(patients, 8))[who] + random.normal(0, 0.05, (len(who), 8))
+    frame = pd.DataFrame(X.round(4), columns=list("abcdefgh"))
+    frame.insert(0, "patient_id", 7000 + 13 * who)
+    frame["day"] = pd.date_range("2024-01-01", periods=len(who)).strftime("%d/%m/%Y")
+    return frame.assign(**{"class": np.where(who % 2, "ill", "well")})
+
+
 def hostile(classes=3, rows=45):
     random = np.random.RandomState(0)
     y = np.arange(rows) % classes

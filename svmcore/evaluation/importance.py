@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from svmcore.data.dataset import Dataset
 from svmcore.experiment.folds import make_folds
@@ -58,7 +59,8 @@ def measure_importance(
             after = vote(model, X, classes).winner.reshape(shuffles, -1) == fold.held_y
             X[:, columns] = own
             losses[place, index] = weights[fold.held_out] @ (before - after.mean(axis=0))
-    loss, error = losses.sum(axis=0), losses.std(axis=0, ddof=1) * np.sqrt(len(folds))
+    spread = pd.DataFrame(losses).std().to_numpy()  # NaN for a lone fold, as two times make
+    loss, error = losses.sum(axis=0), spread * np.sqrt(len(folds))
     order, notes = np.argsort(-loss, kind="stable"), folds.notes
     if len(names) < (total := dataset.features.shape[1]):
         notes += (

@@ -25,6 +25,10 @@ class Positions:
     split: str | None = None  # its kind
     split_column: int | None = None
 
+    def __post_init__(self) -> None:
+        if self.split is not None:  # checked now, since the file may come much later
+            Split(self.split, None if self.split_column is None else str(self.split_column))
+
 
 def positions_of(roles: Roles, table: Table) -> Positions:
     place = {name: index for index, name in enumerate(table.frame.columns)}

@@ -11,7 +11,7 @@ from svmcore.data.cells import Cells
 from svmcore.data.later_rows import LaterRows
 from svmcore.data.spreadsheet import beside
 from svmcore.experiment.decision_rule import DecisionRule
-from svmcore.experiment.votes import DECIMALS, Votes
+from svmcore.experiment.votes import Votes
 from svmcore.kernels import Ints
 from svmcore.wording import counted, on_lines, quoted_list
 
@@ -51,7 +51,7 @@ class Scored:
     @property
     def ranks(self) -> Ints:
         """Each row's place in this file, from 1 for the highest f(x). A tie goes to the earlier."""
-        return rankdata(-self.votes.decision.round(DECIMALS), method="ordinal").astype(np.intp)
+        return rankdata(-self.votes.decision, method="ordinal").astype(np.intp)
 
     def table(self, rows: int | None = None, columns: int | None = None) -> pd.DataFrame:
         """The answers beside the cells as written, for all the file or its first part."""

@@ -11,9 +11,9 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from svmcore.errors import DataError, FitError
 from svmcore.evaluation import importance
 from svmcore.evaluation.cross_validation import cross_validate
-from svmcore.evaluation.folds import make_folds
 from svmcore.evaluation.importance import measure_importance
 from svmcore.experiment.experiment import Experiment
+from svmcore.experiment.folds import make_folds
 from svmcore.experiment.result import Result
 from svmcore.experiment.sources import Drawn, Example, Generated
 from svmcore.experiment.votes import vote
@@ -115,7 +115,7 @@ def test_a_third_class_of_one_row_counts_as_wrong_and_is_named():
     evaluation = cross_validate(fitted(drawn([0, 1, 2, 20, 8, 9, 10], [0, 0, 0, 1, 2, 2, 2])))
     assert evaluation.scores.recall.tolist() == [1, 0, 1]
     assert "“b”" in evaluation.folds.notes[0]
-    assert len(evaluation.suspects()) == 0
+    assert len(evaluation.surprises()) == 0
 
 
 def test_a_hard_margin_that_only_a_fold_lacks_gets_a_plain_message():
@@ -132,8 +132,8 @@ def test_a_flipped_label_heads_the_review_list():
     row = int(frame["x₁"].abs().argmax())
     frame.loc[row, "class"] = frame.loc[row ^ 1, "class"]
     frame["class"] = frame["class"].map({"−1": "no", "+1": "yes"})
-    evaluation = cross_validate(fitted(uploaded(frame)))
-    assert evaluation.suspects().tolist() == [row]
+    evaluation = cross_validate(fitted(uploaded(frame, kernel="linear")))
+    assert evaluation.surprises().tolist() == [row]
     assert (np.abs(evaluation.agreement[evaluation.borderline()]) < 0.25).all()
 
 

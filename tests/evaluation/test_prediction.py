@@ -10,6 +10,7 @@ from svmcore.data.spreadsheet import to_csv
 from svmcore.evaluation.explanation import explain
 from svmcore.evaluation.prediction import predict
 from svmcore.evaluation.tables import answer_text, support_terms
+from svmcore.experiment.decision_rule import AT_THE_BOUNDARY
 from svmcore.experiment.experiment import Experiment
 from svmcore.experiment.sources import Drawn, Example, Generated
 from tests.samples import csv, customers, fitted, hostile, uploaded
@@ -51,9 +52,10 @@ def test_the_terms_sum_to_the_decision_value(data, kernel):
         assert explanation.by_row.names[-1] == "b"
         table = support_terms(result, explanation).dropna(subset="α·y")
         assert (table["α·y"] * table["K(xᵢ, x)"]).to_numpy() == pytest.approx(table["Value"])
-        assert (explanation.by_feature is not None) == (kernel == "linear")
-        if kernel == "linear":
-            assert explanation.by_feature.terms.sum() == pytest.approx(f)
+        assert explanation.by_feature.terms.sum() == pytest.approx(f)
+        assert explanation.by_feature.names[-1] == (
+            "b" if kernel == "linear" else "The average row"
+        )
 
 
 def test_digits_lost_between_huge_terms_are_owned_up_to():
@@ -86,7 +88,8 @@ def test_a_tied_vote_is_called_one():
     X = np.random.RandomState(0).uniform(0, 5, (4000, 2))
     tied = X[result.model.votes(X).max(axis=1) == 1][:1]
     explanation = explain(result, pd.DataFrame(tied, columns=["x₁", "x₂"]))
-    assert "So does “b”, and a tie goes" in answer_text(explanation.votes, ("a", "b", "c"), 0)
+    words = answer_text(explanation.votes, ("a", "b", "c"), 0, AT_THE_BOUNDARY)
+    assert "So does “b”, and a tie goes" in words
 
 
 def test_a_messy_file_is_scored_in_order_beside_its_own_columns(monkeypatch):
@@ -102,6 +105,7 @@ def test_a_messy_file_is_scored_in_order_beside_its_own_columns(monkeypatch):
     assert list(rows.columns) == [
         "Predicted class",
         "f(x) (model)",
+        "Probability",
         "Correct",
         "Warning",
         *messy.columns,

@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 from svmcore import DataError, NotSeparableError, TableModel, fit_table
 from svmcore.data.spreadsheet import to_csv
 from svmcore.experiment.experiment import Experiment
+from svmcore.experiment.held_out import hold_out
 from tests.samples import csv, customers, fitted
 
 REGIONS, LABELS = ["EU", "NA", "AS"], ["nein", "ja"]
@@ -53,11 +54,19 @@ def test_a_rows_answer_never_depends_on_the_other_rows(german, rows):
             assert alone["Warning"][0] == together["Warning"][place]
 
 
+def test_rounding_does_not_decide_a_tie():
+    frame = customers().assign(sex=lambda rows: rows["class"].map({"yes": "f", "no": "m"}))
+    model = fit_table(frame, kernel="linear", balanced=False)
+    scored = model.predict(frame.assign(sex="unknown"))
+    assert set(zip(scored["f(x)"], scored["Predicted class"], strict=True)) == {(0, "yes")}
+
+
 def test_fit_table_is_the_app_with_an_upload(tmp_path):
     path = tmp_path / "customers.csv"
     path.write_bytes(csv(customers()))
     experiment = Experiment().with_file(path.name, path.read_bytes())
-    in_the_app = TableModel.of(fitted(experiment), experiment.source.table).to_json()
+    rule = hold_out(experiment.dataset(), experiment.settings).rule(None)
+    in_the_app = TableModel.of(fitted(experiment), experiment.source.table, rule).to_json()
     assert fit_table(path).to_json() == fit_table(str(path)).to_json() == in_the_app
 
 

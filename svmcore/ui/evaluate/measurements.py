@@ -136,7 +136,8 @@ def _searches() -> dict[Hashable, Tuning]:
 
 def _search_key() -> Hashable:
     experiment = state.current()
-    return experiment.data_key, search_base(experiment.settings)
+    split = experiment.roles and experiment.roles.split
+    return experiment.rows_key, split, search_base(experiment.settings)
 
 
 def _comparison_key() -> Hashable:

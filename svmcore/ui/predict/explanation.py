@@ -18,6 +18,7 @@ from svmcore.ui.widgets.text import literal, show_table
 from svmcore.wording import percent, quoted
 
 MAX_VOTES_SHOWN = 5
+ON_THE_MARGIN = 1e-6  # how near ±1, for a saved model, which does not keep the solver's tolerance
 BY_FEATURE, BY_ROW = "By feature", "By support vector"
 
 
@@ -26,7 +27,7 @@ def show_explanation(answering: Answering, row: pd.DataFrame, key: str) -> None:
     model, result = answering.model, answering.result
     try:
         if result is None:
-            _show_answer(model.vote(row), model, tolerance=0.0)
+            _show_answer(model.vote(row), model, ON_THE_MARGIN)
             return
         explanation = explain(result, row, model.rule)
     except DataError as error:

@@ -18,12 +18,13 @@ LATER = SAMPLES / "later.csv"
 STRANGE = [None, True, -1, 0, 3, 1e308, 10**400, float("nan"), "", "x", "\ud800", [], {}, [[1]]]
 
 
-@pytest.mark.parametrize("kernel", ["linear", "poly", "rbf"])
-def test_version_1_gives_its_answers(kernel):
-    scored = load_model(SAMPLES / f"{kernel}.json").predict(LATER)
-    expected = pd.read_csv(SAMPLES / "answers.csv").query("kernel == @kernel")
+@pytest.mark.parametrize("name", ["linear", "poly", "rbf", "goal"])
+def test_version_1_gives_its_answers(name):
+    scored = load_model(SAMPLES / f"{name}.json").predict(LATER)
+    expected = pd.read_csv(SAMPLES / "answers.csv").query("model == @name")
     assert scored["Predicted class"].tolist() == expected["Predicted class"].tolist()
     assert scored["f(x)"].to_numpy() == pytest.approx(expected["f(x)"], abs=1e-9)
+    assert scored["Probability"].to_numpy() == pytest.approx(expected["Probability"], abs=1e-9)
 
 
 @pytest.mark.parametrize("kernel", ["linear", "poly", "rbf"])

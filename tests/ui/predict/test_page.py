@@ -33,7 +33,7 @@ def test_the_file_to_score_outlasts_pages_and_settings_and_is_rescored(app):
     before = scored(score(app, customers(30, seed=1)))
     assert "Test accuracy" in metrics(app)
     run(app.switch_page("app.py"))
-    run(app.segmented_control(key="kernel").set_value("rbf"))
+    run(app.segmented_control(key="kernel").set_value("linear"))
     after = scored(visit(app, "predict", "Score a file"))
     assert after["id"].tolist() == before["id"].tolist()
     assert (after["f(x)"] != before["f(x)"]).all()

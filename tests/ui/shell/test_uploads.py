@@ -7,11 +7,9 @@ from tests.samples import csv, customers
 from tests.ui.visitor import LI_HANG, alphas, experiment_of, press, run, start, text, upload
 
 
-def test_an_upload_starts_standardised_and_soft_and_can_match_the_book():
+def test_a_small_table_that_a_line_separates_opens_as_in_the_book():
     app = upload(start(), "li.csv", LI_HANG)
-    assert (app.toggle(key="standardise").value, experiment_of(app).settings.hard) == (True, False)
-    app.toggle(key="standardise").set_value(False)
-    run(app.segmented_control(key="hard").set_value(True))
+    assert "A line separates this small table" in text(app)
     table = alphas(app).sort_values("Row")
     assert table["α"].tolist() == pytest.approx([0.25, 0, 0.25, 0])
     assert table["y"].tolist() == [1, 1, -1, -1]
