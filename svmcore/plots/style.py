@@ -68,7 +68,7 @@ def figure(traces: list[Trace], **layout: Any) -> Figure:
             "font": {"color": INK, "family": FONT, "size": 13},
             "paper_bgcolor": "rgba(0,0,0,0)",
             "plot_bgcolor": "rgba(0,0,0,0)",
-            "margin": {"l": 56, "r": 30, "t": 32, "b": 44},
+            "margin": {"l": 56, "r": 30, "t": 36, "b": 44},
             "legend": {
                 "orientation": "h",
                 "traceorder": "normal",

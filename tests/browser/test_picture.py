@@ -11,7 +11,7 @@ from svmcore.experiment.sources import Example, Generated
 from tests.browser.driver import PLOT
 
 MOONS = Experiment(Generated("moons", size=40), Settings("rbf", hard=False))
-STEPS = 3  # on each page, after its known traps
+STEPS = 2  # on each page, after the change that takes the margin lines away and back
 
 # Every mark and word of each plot. A page load costs seconds, so each step is compared with its
 # figures drawn on blank elements, and the end of each walk with a real load.
@@ -21,13 +21,16 @@ PICTURES = """async (anew) => {
         .filter((mark) => mark.getBBox().width + mark.getBBox().height > 0)
         .map((mark) => ["d", "transform", "x", "y", "href"].map((name) => mark.getAttribute(name))
             + [mark.style.fill, mark.style.stroke, mark.style.strokeDasharray, mark.textContent])
+        .map((mark) => mark.replace(/url\\(.*?\\)/, "pattern"))  // whose name is random
         .sort();
     const pictures = [];
     for (const plot of document.querySelectorAll(".margin-lab .plot")) {
         await plot.queue;
         const twin = document.body.appendChild(document.createElement("div"));
-        const figure = structuredClone({ data: plot.data, layout: plot.layout });
-        pictures.push(marks(anew ? await Plotly.newPlot(twin, figure) : plot));
+        const figure = () => structuredClone({ data: plot.data, layout: plot.layout });
+        // Twice, as the chart does for equal scales: the first drawing only finds the margins.
+        if (anew) await Plotly.newPlot(twin, figure()).then(() => Plotly.react(twin, figure()));
+        pictures.push(marks(anew ? twin : plot));
         Plotly.purge(twin);
         twin.remove();
     }
@@ -38,6 +41,11 @@ PICTURES = """async (anew) => {
 def pictures(visitor, anew=False):
     visitor.page.locator(".js-plotly-plot .main-svg").first.wait_for()
     return visitor.settle().page.evaluate(PICTURES, anew)
+
+
+def assert_same(walked, fresh):
+    for first, second in zip(walked, fresh, strict=True):
+        assert first == second, [mark[:150] for mark in sorted({*first} ^ {*second})[:8]]
 
 
 def change(visitor, chance):
@@ -70,12 +78,12 @@ def test_the_picture_after_a_walk_equals_a_fresh_load(visit, page, view):
     chance = random.Random(f"{page}{view}")
     assert all(pictures(visitor))
     for C in (0.01, 1):  # the margin lines vanish, and come back
-        assert pictures(visitor.type("Exact C", C)) == pictures(visitor, anew=True)
+        assert_same(pictures(visitor.type("Exact C", C)), pictures(visitor, anew=True))
     for _ in range(STEPS):
         change(visitor, chance)
-        assert pictures(visitor) == pictures(visitor, anew=True)
+        assert_same(pictures(visitor), pictures(visitor, anew=True))
     walked = pictures(visitor)
-    assert walked == pictures(visitor.open(visitor.page.url))
+    assert_same(walked, pictures(visitor.open(visitor.page.url)))
 
 
 def test_the_axes_follow_the_solvers_rounds(visit):
@@ -83,7 +91,7 @@ def test_the_axes_follow_the_solvers_rounds(visit):
     visitor = visit(f"theory?{to_link(iris)}")
     pictures(visitor)
     visitor.page.get_by_test_id("stMain").get_by_role("slider").press("End")
-    assert pictures(visitor) == pictures(visitor, anew=True)
+    assert_same(pictures(visitor), pictures(visitor, anew=True))
     assert visitor.page.locator(".js-plotly-plot").first.evaluate(
         """plot => {
             const [low, high] = plot._fullLayout.yaxis.range;

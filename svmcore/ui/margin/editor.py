@@ -1,6 +1,7 @@
 """The controls for editing points: the tools above the plot, and the table beside it."""
 
 import secrets
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -11,11 +12,15 @@ from svmcore.data.dataset import Dataset
 from svmcore.experiment.sources import CLASSES, Drawn
 from svmcore.ui.margin.canvas import canvas
 from svmcore.ui.shell import fitted, state
+from svmcore.ui.widgets.column_widths import column_width
 from svmcore.ui.widgets.text import ROW_HEIGHT, literal
 from svmcore.wording import shortened
 
 MAX_ADD_BUTTONS = 3
-ROWS_IN_VIEW = 12  # of the table, which then ends with the plot
+ROWS_IN_VIEW = 11  # of the table, which then ends with the plot
+DIGITS = 12
+ROW_NUMBER_WIDTH = 45  # pixels
+COORDINATE_WIDTH = 76  # at the least: room for most numbers that will be typed
 
 Tool = int | str | None  # what a click does: add this class, "flip", "delete" or nothing
 
@@ -71,15 +76,6 @@ def points_table(points: Drawn) -> None:
     frame = pd.DataFrame(points.X, columns=axes)
     frame["class"] = pd.Series([names[code] for code in points.labels], dtype="str")
     frame.insert(0, "row", _row_numbers(points))
-    column = st.column_config
-    config: dict[str, Any] = {
-        key: column.NumberColumn(name, required=True, format="%.12g")
-        for key, name in zip(axes, points.columns, strict=True)
-    }
-    config["row"] = column.NumberColumn("Row", disabled=True, format="%d")
-    config["class"] = column.SelectboxColumn(
-        points.label, options=names, required=True, default=names[1]
-    )
     # The editor keeps its changes against the table it was given, so that table stays put for as
     # long as the changes are its own. That way the cursor stays where the user left it.
     board = canvas()
@@ -92,7 +88,7 @@ def points_table(points: Drawn) -> None:
         key=key,
         num_rows="dynamic",
         hide_index=True,
-        column_config=config,
+        column_config=_columns(points, base, names),
         height=ROW_HEIGHT * (min(len(base) + 1, ROWS_IN_VIEW) + 1) + 3,
         row_height=ROW_HEIGHT,
         placeholder="",
@@ -105,11 +101,34 @@ def points_table(points: Drawn) -> None:
     if (typed, labels) != (points.X.tolist(), list(points.labels)):
         taken = board.put(typed, labels)
         board.widen()
-        if taken and np.array_equal(edited["row"], np.arange(len(edited)) + 1):
+        numbered = np.array_equal(edited["row"], np.arange(len(edited)) + 1)
+        if taken and numbered and _widths(points, edited) == _widths(points, base):
             st.session_state["points table"] = board.data_key, base, key
-        else:  # a fresh table has the right numbers
+        else:  # a fresh table has the right row numbers and widths
             del st.session_state["points table"]
         st.rerun()
+
+
+def _columns(points: Drawn, table: pd.DataFrame, classes: Sequence[str]) -> dict[str, Any]:
+    kinds = st.column_config
+    config = {
+        "row": kinds.NumberColumn("Row", disabled=True, format="%d", width=ROW_NUMBER_WIDTH),
+        "class": kinds.SelectboxColumn(
+            points.label, options=classes, required=True, default=classes[1]
+        ),
+    }
+    for index, width in enumerate(_widths(points, table)):
+        config[f"x{index}"] = kinds.NumberColumn(
+            points.columns[index], required=True, format=f"%.{DIGITS}g", width=width
+        )
+    return config
+
+
+def _widths(points: Drawn, table: pd.DataFrame) -> list[int]:
+    return [
+        max(column_width(name, table[f"x{index}"].astype(float), DIGITS) or 0, COORDINATE_WIDTH)
+        for index, name in enumerate(points.columns)
+    ]
 
 
 def _row_numbers(points: Drawn) -> np.ndarray:

@@ -60,6 +60,7 @@ def _alphas(result: Result, pair: PairResult) -> None:
         "alphas",
         _table_key(),
         lambda: alpha_table(result, pair, order[:MAX_ROWS_SHOWN], MAX_FEATURES_SHOWN),
+        estimates.table(min(len(order), MAX_ROWS_SHOWN), 2 * MAX_FEATURES_SHOWN),
     )
     show_table(
         table,
@@ -67,7 +68,7 @@ def _alphas(result: Result, pair: PairResult) -> None:
         on_select="rerun",
         selection_mode="single-row",
         most=9,
-        column_config={"Distance": st.column_config.NumberColumn(format="%.5g", help=_DISTANCE)},
+        helps={"Distance": _DISTANCE},
         alt="α and the decision value of each row",
     )
 
@@ -97,7 +98,7 @@ def _certificate(result: Result, pair: PairResult) -> None:
         "No boundary can do better than the **dual** value, and this one achieves the **primal** "
         "value. With no gap between them, it is the best there is.\n\n"
         "The **KKT violation** is how far any row is from the conditions for an optimum, in units "
-        "of f(x). All four numbers are recomputed from the data, not taken from OSQP."
+        "of f(x). All four numbers are recomputed from the data, not taken from the solver."
     )
 
 

@@ -56,7 +56,14 @@ async function draw(Plotly, plot, data) {
   const fresh = !plot._fullLayout;
   const shown = traces.map((trace) =>
     trace.type === "scattergl" && !hasWebGL() ? withoutWebGL(trace) : trace);
+  const frame = () => JSON.stringify(plot._fullLayout?._size), framed = frame();
+  const ranges = structuredClone([layout.xaxis?.range, layout.yaxis?.range]);
   await Plotly.react(plot, shown, layout, config);
+  if (layout.yaxis?.scaleanchor && frame() !== framed) {
+    // Equal scales widen the ranges at each margin that Plotly tries. Only the last should count.
+    [layout.xaxis.range, layout.yaxis.range] = ranges;
+    await Plotly.react(plot, shown, layout, config);
+  }
   if (!fresh) return;
   plot.on("plotly_doubleclick", () => plot.classList.contains("editing") || plot.reset());
   plot.on("plotly_relayout", (change) => noteZoom(plot, change));

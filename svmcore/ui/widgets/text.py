@@ -9,6 +9,7 @@ import streamlit as st
 from pandas.api.types import is_float_dtype
 
 from svmcore.data.spreadsheet import disarm
+from svmcore.ui.widgets.column_widths import column_width
 
 ROW_HEIGHT = 33
 MAX_FEATURES_SHOWN = 12  # beside our own columns; downloads have them all
@@ -29,16 +30,18 @@ def show_facts(facts: Mapping[str, str]) -> None:
 
 
 def show_table(frame: pd.DataFrame, digits: int = 5, most: int = 11, **options: Any) -> Any:
-    """`st.dataframe` with tidy numbers, and up to `most` rows in view.
+    """`st.dataframe` with tidy numbers that are never cut off, and up to `most` rows in view.
 
-    Its own CSV export and copy get no live formulas.
+    Its own CSV export and copy get no live formulas. `helps` explains some of the columns.
     """
     options |= {"height": ROW_HEIGHT * (min(len(frame), most) + 1) + 3, "row_height": ROW_HEIGHT}
-    frame = disarm(frame, _JOINER)
-    formats = {
-        name: st.column_config.NumberColumn(format=f"%.{digits}g")
-        for name, dtype in frame.dtypes.items()
-        if is_float_dtype(dtype)
-    }
-    config = formats | options.pop("column_config", {})
+    frame, helps = disarm(frame, _JOINER), options.pop("helps", {})
+    config = {}
+    for name, column in frame.items():
+        shared = {"width": column_width(str(name), column, digits), "help": helps.get(name)}
+        if is_float_dtype(column):
+            config[name] = st.column_config.NumberColumn(format=f"%.{digits}g", **shared)
+        else:
+            config[name] = st.column_config.Column(**shared)
+    config |= options.pop("column_config", {})
     return st.dataframe(frame, hide_index=True, column_config=config, placeholder="", **options)
