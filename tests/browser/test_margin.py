@@ -44,6 +44,7 @@ def test_selecting_a_row_marks_its_point_and_hover_names_it(visit):
     visitor.page.mouse.move(*visitor.pixel(2, 0))
     hover = visitor.page.locator(f"{PLOT} .hovertext").text_content()
     assert hover == "Row 3Class +1α = 1f(x) = 1"
+    assert visitor.click("RBF").plot(marked) == []  # the table is in another order now
 
 
 @pytest.mark.parametrize("view", ["Data view", "Margin view"])

@@ -107,8 +107,11 @@ def canvas() -> Canvas:
 
 def drawing() -> Drawn | None:
     """The current rows as points, if they can be edited."""
-    dataset = fitted.dataset_or_reason()
-    return drawing_of(state.current(), dataset if isinstance(dataset, Dataset) else None)
+    experiment, dataset = state.current(), fitted.dataset_or_reason()
+    if isinstance(experiment.source, Drawn):
+        return experiment.source
+    rows = dataset if isinstance(dataset, Dataset) else None
+    return work.remember("drawing", experiment.data_key, lambda: drawing_of(experiment, rows))
 
 
 def take_edit(chart: str) -> None:

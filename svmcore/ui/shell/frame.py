@@ -71,7 +71,7 @@ def begin_page(title: str, menu: Callable[[], None] = lambda: None) -> Callable[
             model_controls()
             _wake_on_reconnecting()
         with notices:
-            _notices()
+            _notices(title)
 
     return draw_frame
 
@@ -122,7 +122,7 @@ def _warn() -> None:
         st.warning(literal(notice), icon=":material/link_off:")
 
 
-def _notices() -> None:
+def _notices(page: str) -> None:
     experiment = state.current()
     _warn()
     uploads.show_rejection()
@@ -131,3 +131,8 @@ def _notices() -> None:
     unlinked = state.link_query().get("data", "-elsewhere").endswith("-elsewhere")
     if unlinked and isinstance(experiment.source, Drawn):
         st.caption("These points are not in the address, so save them under Share to keep them.")
+    if experiment.goal and page in ("Margin", "Theory"):
+        st.caption(
+            ":material/flag: This page shows the boundary, f(x) = 0. Predict goes by your goal's "
+            "threshold."
+        )

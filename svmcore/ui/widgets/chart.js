@@ -31,6 +31,15 @@ function noteZoom(plot, change) {
   plot.zoom = { revision, xaxis: [...xaxis.range], yaxis: [...yaxis.range] };
 }
 
+// All of a figure but the numbers in its arrays. While that stays the same, moving the marks is
+// enough, and takes half the time. It is not enough for automatic axes, which would stay as they
+// were, nor for a trace that has become empty, which would keep its old path.
+function outline(plot, traces, layout) {
+  const fixed = layout.xaxis?.range && layout.yaxis?.range && !plot.zoom;
+  if (!fixed || traces.some((trace) => trace.type !== "scatter")) return undefined;
+  return JSON.stringify([layout, traces], (_, value) => (value?.bdata ? "numbers" : value));
+}
+
 async function draw(Plotly, plot, data) {
   const { data: traces, layout } = themed(data.figure, plot);
   const spatial = Boolean(layout.scene), touch = matchMedia("(pointer: coarse)").matches;
@@ -39,8 +48,6 @@ async function draw(Plotly, plot, data) {
 
   Object.assign(layout, { width: plot.clientWidth || undefined, height: data.height });
   keepZoom(plot, layout);
-  // Plotly remembers a trace hidden from the legend by its place, which the next figure may change.
-  if (layout.legend) layout.legend.uirevision = Math.random();
   // On a touch screen a swipe scrolls the page, until a drag tool is picked from the toolbar.
   if (data.edit || (touch && !spatial)) layout.dragmode = false;
   if (data.edit) {
@@ -53,7 +60,15 @@ async function draw(Plotly, plot, data) {
   config.modeBarButtons = toolbar(Plotly, plot, spatial, Boolean(data.edit));
   if (touch && !layout.uirevision) config.displayModeBar = false; // it would never hide
 
-  const fresh = !plot._fullLayout;
+  const fresh = !plot._fullLayout, before = plot.outline;
+  plot.outline = outline(plot, traces, layout);
+  const untouched = !fresh && plot.data.every((trace) => trace.visible !== "legendonly");
+  if (untouched && plot.outline && plot.outline === before) {
+    const instant = { duration: 0, redraw: false };
+    return Plotly.animate(plot, { data: traces }, { frame: instant, transition: instant });
+  }
+  // Plotly remembers a trace hidden from the legend by its place, which this figure may change.
+  if (layout.legend) layout.legend.uirevision = Math.random();
   const shown = traces.map((trace) =>
     trace.type === "scattergl" && !hasWebGL() ? withoutWebGL(trace) : trace);
   const frame = () => JSON.stringify(plot._fullLayout?._size), framed = frame();
