@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.client import Client
-from benchmarks.crowd import HOST_MEGABYTES, large_file
+from benchmarks.crowd import HOST_MEGABYTES
 from benchmarks.harness import Row, run
 from benchmarks.scaling import PAGES
 from benchmarks.servers import peak_memory, uploading_server
@@ -62,9 +62,17 @@ def categories(seed: int) -> bytes:
 
 
 def fifteen_megabytes(seed: int) -> bytes:
-    """Each visitor's differs in its first row, so that none can be shared."""
-    header, *lines = large_file(0).splitlines(keepends=True)
-    return b"".join([header, *lines[seed : seed + 60_000]])
+    return _shifted(seed, 1.5)
+
+
+def noisy(seed: int) -> bytes:
+    """It opens with RBF, and its many support vectors give the solver its largest working set."""
+    return _shifted(seed, 0.5)
+
+
+def _shifted(seed: int, shift: float) -> bytes:
+    y = np.arange(60_000) % 2
+    return _csv(np.random.RandomState(seed).randn(len(y), 30) + shift * y[:, None], y, "%.5f")
 
 
 @dataclass(frozen=True)
@@ -84,6 +92,7 @@ CASES = (
     Case("Three visitors, each with 5,000 rows of 39 columns of 100 categories", 3, categories),
     Case("A class of 30 on one link to 200,000 blobs", 30, query=str(to_link(BLOBS))),
     Case("15 visitors with a 15 MB upload each", 15, fifteen_megabytes),
+    Case("Two visitors, each with 60,000 × 30 noisy rows and RBF", 2, noisy),
 )
 
 

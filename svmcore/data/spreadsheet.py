@@ -45,14 +45,23 @@ def disarm(frame: pd.DataFrame, guard: str = "'") -> pd.DataFrame:
         return _FORMULA.sub(guard, cell) if isinstance(cell, str) else cell
 
     safe = frame.copy(deep=False)
-    for name, dtype in frame.dtypes.items():
-        if not is_numeric_dtype(dtype):
-            text = frame[name].astype("str")
-            suspects = text[text.str.contains(_SUSPECT) & ~text.str.fullmatch(_PLAIN_NUMBER)]
-            if any(_FORMULA.search(cell) for cell in suspects.unique()):
+    names = [name for name, dtype in frame.dtypes.items() if not is_numeric_dtype(dtype)]
+    texts = {name: frame[name].astype("str") for name in names}
+    if formulas := _formulas(list(texts.values())):
+        for name, text in texts.items():
+            if not formulas.isdisjoint(text.unique()):
                 safe[name] = text.map(guarded)
     safe.columns = unique_names(map(guarded, frame.columns))
     return safe
+
+
+def _formulas(columns: list[pd.Series]) -> set[str]:
+    """All columns are searched at once, since there may be thousands."""
+    if not columns:
+        return set()
+    cells = pd.concat(columns, ignore_index=True)
+    suspects = cells[cells.str.contains(_SUSPECT) & ~cells.str.fullmatch(_PLAIN_NUMBER)]
+    return set(filter(_FORMULA.search, suspects.unique()))
 
 
 def to_csv(frame: pd.DataFrame) -> bytes:

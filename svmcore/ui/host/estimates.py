@@ -6,9 +6,9 @@ Data on disk comes back into memory while it is used, so each estimate counts th
 import weakref
 
 from svmcore.data.dataset import Dataset
-from svmcore.data.preprocess import encoded_width
 from svmcore.data.reading.cost import reading_cost
 from svmcore.estimator import peak_bytes
+from svmcore.experiment.folds import encoded_columns
 from svmcore.experiment.result import Outcome
 from svmcore.experiment.settings import Settings
 
@@ -44,8 +44,5 @@ def table(rows: int, columns: int) -> int:
 def _encoded_width(dataset: Dataset) -> int:
     """Counting categories takes a pass over the text, and every run of a page asks."""
     if dataset not in _widths:
-        features = dataset.features
-        text = [name for name, dtype in features.dtypes.items() if dtype.kind not in "iuf"]
-        extra = sum(encoded_width(features[name].nunique()) - 1 for name in text)
-        _widths[dataset] = features.shape[1] + extra
+        _widths[dataset] = encoded_columns(dataset)
     return _widths[dataset]

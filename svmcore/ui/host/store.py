@@ -19,7 +19,7 @@ from svmcore.ui.host.sizes import Size, size_of
 T = TypeVar("T")
 Visitor = Hashable
 
-LEAST_ON_DISK = 2 * 2**20  # anything smaller is not worth a file
+LEAST_ON_DISK = 2**20  # anything smaller is not worth a file
 # Work is large past this share of the budget. Large jobs together leave as much for small ones.
 SMALL_SHARE = 1 / 8
 # Results that nobody holds just now, kept for a change of mind. What they have on disk counts too.

@@ -4,7 +4,6 @@ Streamlit drops a closed tab's state only when some other tab closes. So a threa
 the time, for as long as there is anyone to forget.
 """
 
-import gc
 import itertools
 import threading
 import time
@@ -13,7 +12,7 @@ from dataclasses import dataclass
 
 import streamlit as st
 
-from svmcore.ui.host import disk, process, streamlit_internals
+from svmcore.ui.host import process, streamlit_internals
 
 TICK_SECONDS = 1.0
 # A made download stays in memory until two sweeps have passed, and a browser fetches it at once.
@@ -76,8 +75,7 @@ def _keep_time() -> None:
         elif _busy.is_set():
             # Python's own collector counts objects, not bytes, and would let old data pile up.
             _busy.clear()
-            gc.collect()
-        disk.page_out()
+            process.release_memory()
         with _lock:
             if not _visits and not collections:
                 _keeping_time.clear()
