@@ -6,6 +6,7 @@ from svmcore.estimator import SVC
 from svmcore.experiment.fit_table import fit_table
 from svmcore.experiment.sample_tables import example_table, generated_table
 from svmcore.experiment.table_model import TableModel, load_model
+from svmcore.notebook import alpha_table, derivation, plot
 from svmcore.theory.exercises.problems import exercises
 
 __all__ = [
@@ -16,10 +17,13 @@ __all__ = [
     "PrecisionError",
     "ReadOptions",
     "TableModel",
+    "alpha_table",
+    "derivation",
     "example_table",
     "exercises",
     "fit_table",
     "generated_table",
     "load_model",
+    "plot",
     "read_table",
 ]

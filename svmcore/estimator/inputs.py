@@ -1,6 +1,7 @@
 """An estimator's arguments and parameters, checked and turned into what the solver takes."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any
@@ -10,83 +11,123 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 from sklearn.utils.class_weight import compute_class_weight
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import validate_data
+from sklearn.utils.validation import check_consistent_length, validate_data
 
-from svmcore.errors import DataError, MarginLabError, PrecisionError
-from svmcore.kernels import RBF, Floats, Ints, Kernel, Linear, Polynomial
+from svmcore.errors import DataError, MarginLabError
+from svmcore.estimator.named_kernels import resolve_kernel
+from svmcore.estimator.numbered import NumberedRows, of_matrix, of_sparse, sparse_function
+from svmcore.kernels import Floats, Ints, Kernel
 from svmcore.solver.gram import CHUNK_VALUES, chunks
 from svmcore.solver.route import choose_route
+
+# Sparse rows are solved as dense ones, which is quicker, while that takes no more bytes than this.
+MOST_DENSE_BYTES = 32 * 2**20
 
 
 @dataclass(frozen=True, eq=False)
 class Inputs:
     X: Floats  # solutions refer to it, so it must not change
+    kernel: Kernel  # on the rows of X
     classes: NDArray[Any]
     labels: Ints  # each row's index in `classes`, or −1 if its whole class has no weight
     class_weight: Floats
+    weights: Floats  # the sample weights
     bounds: Floats  # C times both weights
-    kernel: Kernel
     route: str
+    numbered: NumberedRows | None  # the user's rows, where X holds only their numbers
 
 
 def training_inputs(
     model: Any, X: Any, y: Any, sample_weight: ArrayLike | None, copy: bool
 ) -> Inputs:
-    """Check everything, and note the features' count and names on `model`."""
-    if not (isinstance(model.C, Real) and float(model.C) > 0):
-        raise MarginLabError(f"C must be above 0, or inf for a hard margin, not {model.C!r}.")
-    X, y = validate_data(model, X, y, accept_sparse="csr", dtype=np.float64, order="C", copy=copy)
+    """Check everything, and note on `model` what it keeps of X: its shape, names and kernel."""
+    _check_parameters(model)
+    if callable(model.kernel):  # its rows may be anything, such as strings
+        y = validate_data(model, y=y)
+        validate_data(model, X, skip_check_array=True)
+        check_consistent_length(X, y)
+    elif model.kernel == "precomputed":
+        X, y = validate_data(model, X, y, dtype=[np.float64, np.float32])
+    else:
+        X, y = validate_data(
+            model, X, y, accept_sparse="csr", dtype=np.float64, order="C", copy=copy
+        )
     check_classification_targets(y)
-    X = X.toarray() if sparse.issparse(X) else X
+    model.shape_fit_, model._is_sparse = getattr(X, "shape", (len(y),)), sparse.issparse(X)
 
     weights = _checked_weights(sample_weight, len(y))
-    present = weights > 0
-    classes = np.unique(y[present])
+    row_weight = _class_weights(model.class_weight, y, weights)
+    bounds = weights * row_weight
+    present = bounds > 0
+    classes, first = np.unique(y[present], return_index=True)
     if len(classes) < 2:
         raise DataError("The rows that carry weight hold only one class. A margin needs two.")
     labels = classes.searchsorted(y)
     if not present.all():
         labels[~np.isin(y, classes)] = -1
-    class_weight = _class_weight(model.class_weight, classes, y[present], weights[present])
-    bounds = weights * class_weight[labels]
-    bounds[bounds > 0] *= float(model.C)  # no weight means no bound, even when C is infinite
-    kernel, route = resolve_kernel(model, X, weights), choose_route(model.solver, len(X))
-    return Inputs(X, classes, labels, class_weight, bounds, kernel, route)
+    bounds[present] *= float(model.C)  # no weight means no bound, even when C is infinite
+    route = choose_route(model.solver, len(y))
+    X, kernel, numbered = _for_the_solver(model, X, weights)
+    class_weight = row_weight[present][first]
+    return Inputs(X, kernel, classes, labels, class_weight, weights, bounds, route, numbered)
 
 
-def new_rows(model: Any, X: Any) -> Floats:
+def new_rows(model: Any, X: Any) -> Any:
     """Rows to score, checked against the features that `model` was fitted on."""
-    X = validate_data(model, X, reset=False, accept_sparse="csr", dtype=np.float64)
-    return X.toarray() if sparse.issparse(X) else X
+    if model._numbered and model._numbered.function is model.kernel_:  # the user's own function
+        return _as_given(X)
+    accepted = False if model.kernel_ == "precomputed" else "csr"
+    return validate_data(model, X, reset=False, accept_sparse=accepted, dtype=np.float64)
 
 
-def resolve_kernel(model: Any, X: Floats, weights: Floats) -> Kernel:
-    """The kernel that the model's parameters name, with γ as a number."""
-    if model.kernel == "linear":
-        return Linear()
-    if model.kernel == "rbf":
-        return RBF(_gamma(model.gamma, X, weights))
-    if model.kernel == "poly":
-        return Polynomial(model.degree, _gamma(model.gamma, X, weights), model.coef0)
-    raise MarginLabError(f'kernel must be "linear", "poly" or "rbf", not {model.kernel!r}.')
+def dense_parts(X: Any) -> Iterator[Floats]:
+    """A dense table whole, or a sparse one a few rows at a time."""
+    if not sparse.issparse(X):
+        return iter([X])
+    return (X[run].toarray() for run in chunks(X.shape[0], 4 * CHUNK_VALUES / X.shape[1]))
 
 
-def _gamma(gamma: object, X: Floats, weights: Floats) -> float:
-    if isinstance(gamma, Real):
-        return float(gamma)
-    if gamma == "auto":
-        return 1 / X.shape[1]
-    if gamma != "scale":
-        raise MarginLabError(f'gamma must be "scale", "auto" or a number above 0, not {gamma!r}.')
-    # 1 / (features × the variance of all cells), with each row counted as often as its weight.
-    rows, share = weights.nonzero()[0], weights / weights.sum()
-    runs, first = [rows[run] for run in chunks(len(rows), CHUNK_VALUES / X.shape[1])], X[rows[0], 0]
-    with np.errstate(over="ignore", invalid="ignore"):
-        mean = first + sum(np.einsum("i,ij->", share[i], X[i] - first) for i in runs) / X.shape[1]
-        spread = sum(float((share[i] * Linear().diagonal(X[i] - mean)).sum()) for i in runs)
-    if spread and not 1e-300 < spread < 1e300:
-        raise PrecisionError("The features are too large or small for float64. Standardise them.")
-    return 1 / spread if spread else 1.0
+def wants_probabilities(model: Any) -> bool:
+    return model.probability not in (
+        False,
+        None,
+        "deprecated",
+    )  # the last is scikit-learn's default
+
+
+def _check_parameters(model: Any) -> None:
+    if not (isinstance(model.C, Real) and float(model.C) > 0):
+        raise MarginLabError(f"C must be above 0, or inf for a hard margin, not {model.C!r}.")
+    if (shape := model.decision_function_shape) not in ("ovr", "ovo"):
+        raise MarginLabError(f'decision_function_shape must be "ovr" or "ovo", not {shape!r}.')
+
+
+def _for_the_solver(
+    model: Any, X: Any, weights: Floats
+) -> tuple[Floats, Kernel, NumberedRows | None]:
+    everyone = np.arange(len(weights))
+    if callable(model.kernel):
+        model.kernel_, X = model.kernel, _as_given(X)
+        return *of_matrix(model.kernel(X, X), len(weights)), NumberedRows(model.kernel, everyone, X)
+    if model.kernel == "precomputed":
+        model.kernel_ = model.kernel
+        return *of_matrix(X, len(weights)), NumberedRows(None, everyone, None)
+    if sparse.issparse(X) and 8 * math.prod(X.shape) <= max(MOST_DENSE_BYTES, 3 * X.data.nbytes):
+        X = X.toarray()
+    elif sparse.issparse(X):
+        X = sparse.csr_array(X, copy=True)
+        X.sum_duplicates()
+    kernel = model.kernel_ = resolve_kernel(model, X, weights)
+    if not sparse.issparse(X):
+        return X, kernel, None
+    function = sparse_function(model.kernel, kernel)
+    numbers, lookup = of_sparse(X, function, kernel, model.cache_size * 2**20)
+    return numbers, lookup, NumberedRows(function, everyone, X)
+
+
+def _as_given(X: Any) -> Any:
+    """A callable kernel's rows. Only a sparse format whose rows cannot be picked is changed."""
+    return X.tocsr() if sparse.issparse(X) else X
 
 
 def _checked_weights(sample_weight: ArrayLike | None, count: int) -> Floats:
@@ -102,15 +143,17 @@ def _checked_weights(sample_weight: ArrayLike | None, count: int) -> Floats:
     return np.full(count, weights)
 
 
-def _class_weight(
-    choice: object, classes: NDArray[Any], y: NDArray[Any], weights: Floats
-) -> Floats:
+def _class_weights(choice: object, y: NDArray[Any], weights: Floats) -> Floats:
+    """The weight of each row's class."""
+    found = np.ones(len(y))
     if choice is None:
-        return np.ones(len(classes))
-    found = compute_class_weight(choice, classes=classes, y=y, sample_weight=weights)
-    if not (found.min() > 0 and found.max() < math.inf):
-        raise MarginLabError(
-            "Every class weight must be a finite number above 0. To leave a class out, give its "
-            "rows a sample weight of 0."
-        )
+        return found
+    # A class with no weight has no part in a balance, but a dict may still name it.
+    rows = weights > 0 if choice == "balanced" else slice(None)
+    classes, labels = np.unique(y[rows], return_inverse=True)
+    found[rows] = compute_class_weight(
+        choice, classes=classes, y=y[rows], sample_weight=weights[rows]
+    )[labels]
+    if not (found.min() >= 0 and found.max() < math.inf):
+        raise MarginLabError("Every class weight must be a finite number, 0 or more.")
     return found

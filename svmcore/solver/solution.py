@@ -22,6 +22,7 @@ class _Computed:
 
     decision: Floats | None = None
     certificate: Certificate | None = None
+    uniqueness: tuple[bool | None] | None = None  # wrapped, since None is one of its answers
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,17 +41,45 @@ class Solution:
     _is_flat: bool = field(repr=False)  # w is zero to rounding, so f is a constant
     _b_width: float = field(repr=False)
     _table: Floats = field(repr=False)
-    _rows: Ints | None = field(repr=False, default=None)
-    _computed: _Computed = field(init=False, repr=False, default_factory=_Computed)
+    _rows: Ints | None = field(repr=False, default=None)  # −1 for a row that the table lacks
+    _computed: _Computed = field(repr=False, default_factory=_Computed)
 
     @property
     def X(self) -> Floats:
         """The training rows, as (rows, features)."""
-        return self._table if self._rows is None else self._table[self._rows]
+        if self._rows is None:
+            return self._table
+        if self._rows.min() < 0:
+            raise AttributeError("A stored model keeps no training row but its support vectors.")
+        return self._table[self._rows]
 
     def within(self, table: Floats, rows: Ints) -> "Solution":
-        """This solution with X kept as `table[rows]`, so that many can share one table."""
-        return replace(self, _table=table, _rows=rows)
+        """This solution with X kept as `table[rows]`, so that many can share one table.
+
+        Once it is `completed`, rows off the support may be −1.
+        """
+        return replace(self, _table=table, _rows=rows, _computed=replace(self._computed))
+
+    def completed(self) -> "Solution":
+        """This solution, after computing all that needs the rows off the support."""
+        self.certify(unwatched)
+        self._decide_uniqueness()
+        return self
+
+    def restated(self, kernel: Kernel, X: Floats) -> "Solution":
+        """The same optimum, for other rows and another kernel that give the same K."""
+        w = None
+        if with_shortcuts(kernel).is_linear:
+            w = self.alpha * self.y @ X * (not self._is_flat)
+        centre = np.zeros(X.shape[1])
+        return replace(
+            self, kernel=kernel, w=w, _centre=centre, _offset=self.b, _table=X, _rows=None
+        )
+
+    @property
+    def support_vectors(self) -> Floats:
+        """The rows with α > 0, as (support, features)."""
+        return self._take(self.support)
 
     def start_for(self, C: Floats) -> Floats:
         """The α from which to solve the same rows with other bounds."""
@@ -118,20 +147,28 @@ class Solution:
             self._computed.certificate = certify(self, self._decide(progress), progress)
         return self._computed.certificate
 
-    @cached_property
+    @property
     def alpha_is_unique(self) -> bool | None:
         """Whether no other α is optimal, or None where that would take too long to decide."""
-        near = np.abs(self.y * self.decision - 1) <= self.tolerance
-        on = (near & (self.C > 0)).nonzero()[0]
-        kernel = with_shortcuts(self.kernel)
-        return is_unique(kernel, self._centred(on), self.y[on], self.C[on], self.alpha[on])
+        return self._decide_uniqueness()
+
+    def _decide_uniqueness(self) -> bool | None:
+        if self._computed.uniqueness is None:
+            near = np.abs(self.y * self.decision - 1) <= self.tolerance
+            on = (near & (self.C > 0)).nonzero()[0]
+            rows = self._centred(on), self.y[on], self.C[on], self.alpha[on]
+            self._computed.uniqueness = (is_unique(with_shortcuts(self.kernel), *rows),)
+        return self._computed.uniqueness[0]
 
     def _decide(self, progress: Progress) -> Floats:
         if self._computed.decision is None:
             self._computed.decision = self.f(self.X, progress)
         return self._computed.decision
 
+    def _take(self, rows: Ints) -> Floats:
+        return self._table.take(rows if self._rows is None else self._rows[rows], axis=0)
+
     def _centred(self, rows: Ints) -> Floats:
-        points = self._table.take(rows if self._rows is None else self._rows[rows], axis=0)
+        points = self._take(rows)
         points -= self._centre
         return points

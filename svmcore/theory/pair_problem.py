@@ -44,10 +44,11 @@ class PairProblem:
             X = outcome.X if len(rows) == len(labels) else outcome.X[rows]
             kernel = resolve_kernel(settings.estimator(), outcome.X, np.ones(len(labels)))
             alpha = None if outcome.witness is None else outcome.witness[rows]
-        balance = settings.estimator().class_weight
-        weights = compute_class_weight(balance, classes=np.unique(labels), y=labels)[labels[rows]]
         y = np.where(labels[rows] == codes[1], 1.0, -1.0)
-        C = pair.solution.C if pair else weights * settings.estimator().C
+        model = settings.estimator()
+        weights = compute_class_weight(model.class_weight, classes=np.unique(labels), y=labels)
+        C = pair.solution.C if pair else weights[labels[rows]] * model.C
+        weights = np.where(C > 0, 1.0, 0.0) if settings.hard else C / settings.C
         return cls(codes, rows, outcome.row_numbers(rows), X, y, kernel, weights, C, pair, alpha)
 
     @property

@@ -130,10 +130,10 @@ def test_refitting_on_an_array_forgets_the_column_names():
     [
         ({"C": 0}, "C must"),
         ({"C": np.nan}, "C must"),
-        ({"kernel": "sigmoid"}, "kernel must"),
+        ({"kernel": "cubic"}, "kernel must"),
         ({"gamma": "large"}, "gamma must"),
         ({"kernel": "poly", "coef0": -1}, "positive semidefinite"),
-        ({"class_weight": {0: 0}}, "class weight"),
+        ({"class_weight": {0: -1}}, "class weight"),
     ],
 )
 def test_bad_parameters_are_named(given, cause):

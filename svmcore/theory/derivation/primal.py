@@ -113,8 +113,10 @@ def _prices(worked: Worked) -> str:
     settings = worked.outcome.settings
     if worked.hard:
         return ""
-    if not settings.balanced:
+    if not worked.weighted:
         return f"The price of slack is $C = {given(settings.C)}$."
+    if not settings.balanced:
+        return f"A row's price of slack $C_i$ is its weight times $C = {given(settings.C)}$."
     positive, negative = (given(worked.C[np.argmax(worked.y == y)]) for y in (1, -1))
     return (
         f"The classes are balanced: $C = {given(settings.C)}$ is scaled so that each class has the "

@@ -42,9 +42,12 @@ def kernel_formula(kernel: Kernel) -> tuple[str, str] | None:
 
 
 def _kernel(worked: Worked) -> list[Block]:
-    if (written := kernel_formula(worked.kernel)) is None:
+    if worked.linear:
         return []
-    name, value = written
+    name, value = kernel_formula(worked.kernel) or (
+        "given",
+        r"\operatorname{kernel}(\mathbf x, \mathbf z)",
+    )
     return [
         text(
             r"The map $\varphi$ carries a row into a **feature space**, where the boundary is "

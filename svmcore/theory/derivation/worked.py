@@ -73,9 +73,14 @@ class Worked:
         return self.problem.numbers[self.shown]
 
     @property
+    def weighted(self) -> bool:
+        """Whether the rows have bounds of their own."""
+        return self.outcome.settings.balanced or bool((self.problem.weights != 1).any())
+
+    @property
     def bound(self) -> str:
         """The symbol for a row's bound on α."""
-        return "C_i" if self.outcome.settings.balanced else "C"
+        return "C_i" if self.weighted else "C"
 
     @property
     def phi(self) -> str:
@@ -110,7 +115,7 @@ class Worked:
 
 
 def work_out(outcome: Outcome, problem: PairProblem) -> Worked:
-    settings, pair, alpha = outcome.settings, problem.pair, problem.alpha
+    pair, alpha = problem.pair, problem.alpha
     shown = shown_rows(problem)
     X = problem.X[shown]
     with np.errstate(all="ignore"):  # a refused kernel may overflow
@@ -121,7 +126,7 @@ def work_out(outcome: Outcome, problem: PairProblem) -> Worked:
         shown,
         X,
         problem.y[shown].astype(int).astype(object),
-        problem.weights[shown] * (math.inf if settings.hard else settings.C),
+        problem.C[shown],
         problem.kernel,
         K,
         None if alpha is None else alpha[shown],

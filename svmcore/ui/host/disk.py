@@ -5,6 +5,7 @@ an idle visitor costs the server little, whatever still refers to their data. A 
 last array in it does.
 """
 
+import copyreg
 import io
 import mmap
 import pickle
@@ -12,11 +13,14 @@ import shutil
 import tempfile
 import threading
 import weakref
-from types import FunctionType
+from types import FunctionType, MappingProxyType
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 import pyarrow as pa
+
+from svmcore.estimator import SVC
+from svmcore.estimator.pickling import reduce_with_rows
 
 T = TypeVar("T")
 Block: TypeAlias = np.ndarray | pa.Buffer | memoryview
@@ -71,6 +75,8 @@ def free_bytes() -> int:
 
 class _Outliner(pickle.Pickler):
     """Pickle knows how to take any value apart. This one sets its arrays and its code aside."""
+
+    dispatch_table = MappingProxyType(copyreg.dispatch_table | {SVC: reduce_with_rows})
 
     def __init__(self, file: io.BytesIO) -> None:
         super().__init__(file)
