@@ -14,6 +14,8 @@ PARTS = (
     "large",
     "interaction",
     "crowd",
+    "fairness",
+    "memory",
     "scaling",
 )
 

@@ -25,9 +25,6 @@ MOST_EXCHANGES = 8
 # second number if the violation is small enough to promise few of them.
 FEW, SOME, NEARLY = 30, 250, 0.05
 
-# If this share of a small working set leaves the box at once, K is singular on the free set.
-MOST_LEAVING = 0.25
-
 # A factor is kept for the next pass if it cut the violation to this share, and is not so small
 # that a new one costs nothing.
 KEPT_IF, KEPT_ROWS = 1 / 30, 64
@@ -102,12 +99,6 @@ def _exchange(block: Block, system: System, goal: float, progress: Progress) -> 
         under, over = (new < inner_lo) & is_free, (new > inner_hi) & is_free
         leave = under | over
         exchanges += 1
-        if (
-            exchanges < 3
-            and max(MOST_LEAVING * len(new), 3) < np.count_nonzero(leave)
-            and len(new) <= SOME
-        ):
-            return beta, False
         if leave.any():
             new = np.where(under, lo, np.where(over, hi, new))
             pull = block.gradient(new) - system.ridge * (new - beta)

@@ -4,6 +4,7 @@ import os
 import signal
 import threading
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -92,17 +93,44 @@ def _set_up(program: Program, settings: dict[str, Any]) -> osqp.OSQP | None:
 
 
 def _solve(solver: osqp.OSQP, done: int) -> Answer | None:
-    with _solving:
-        result = solver.solve(raise_error=False)
+    result, interrupted = _solve_listening(solver)
     info = result.info
-    if info.status_val == osqp.SolverStatus.OSQP_SIGINT:
-        # OSQP takes Ctrl-C for itself, so pass it on. If the program's handler returns, carry on.
-        signal.raise_signal(signal.SIGINT)
+    stopped = info.status_val == osqp.SolverStatus.OSQP_SIGINT
+    if interrupted or stopped:
+        signal.raise_signal(signal.SIGINT)  # pass Ctrl-C on to the program's own handler
+    if stopped:  # and if that returns, carry on
         return _solve(solver, done)
     if info.status_val not in HAS_ITERATE:
         return None
     converged = info.status_val == osqp.SolverStatus.OSQP_SOLVED
     return Answer(result.x, result.y, done + info.iter, info.prim_res, info.dual_res, converged)
+
+
+def _solve_listening(solver: osqp.OSQP) -> tuple[Any, bool]:
+    """OSQP's result, and whether Ctrl-C was pressed meanwhile.
+
+    OSQP takes that signal for itself, and forgets one that comes while it is polishing. So the main
+    thread waits for the signal directly, ahead of any handler, while another thread calls OSQP.
+    """
+
+    def call() -> Any:
+        with _solving:
+            return solver.solve(raise_error=False)
+
+    caller = threading.current_thread()
+    if caller is not threading.main_thread() or not hasattr(signal, "sigwait"):
+        return call(), False
+    awaited = {signal.SIGINT, signal.SIGURG}  # the second, which is harmless, means "finished"
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, ())
+    try:
+        signal.pthread_sigmask(signal.SIG_BLOCK, awaited)
+        with ThreadPoolExecutor(1) as pool:
+            done = pool.submit(call)
+            done.add_done_callback(lambda _: signal.pthread_kill(caller.ident or 0, signal.SIGURG))
+            interrupted = signal.sigwait(awaited) == signal.SIGINT
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+    return done.result(), interrupted
 
 
 @lru_cache(maxsize=16)

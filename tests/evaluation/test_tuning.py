@@ -5,7 +5,6 @@ import pandas as pd
 import pytest
 from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
-from svmcore.evaluation.folds import make_folds
 
 from svmcore.data.preprocess import Preprocessor
 from svmcore.errors import DataError, FitError, PrecisionError
@@ -15,6 +14,7 @@ from svmcore.evaluation.score_figures import search_figure
 from svmcore.evaluation.summaries import tuning_method
 from svmcore.evaluation.tuning import make_grid, search, search_base, tune, tuned_values
 from svmcore.experiment.experiment import Experiment
+from svmcore.experiment.folds import make_folds
 from svmcore.experiment.settings import TABLE_SETTINGS, Settings
 from svmcore.experiment.sources import Drawn, Generated
 from svmcore.solver import solve

@@ -95,18 +95,21 @@ program = qp.Program.of_dual(X @ X.T, y, np.ones(60))
 def inside_osqp(iterations):
     qp.run(program, max_iter=iterations, check_termination=0)
 
-# Ctrl-C arrives during a call, after many calls have overlapped.
+# Ctrl-C arrives at all moments of a loop of fits, after many calls have overlapped.
 with ThreadPoolExecutor(6) as pool:
     list(pool.map(lambda seed: solve(*noisy(40, seed=seed), RBF(1.0), 1), range(60)))
-for _ in range(5):
+for number in range(40):
     try:
-        threading.Timer(0.05, os.kill, (os.getpid(), signal.SIGINT)).start()
-        inside_osqp(10**9)
+        timer = threading.Timer(number / 2000, os.kill, (os.getpid(), signal.SIGINT))
+        timer.start()
+        while timer.is_alive():
+            solve(*noisy(200, 8), RBF(0.2), 1)
+        time.sleep(1)
     except KeyboardInterrupt:
         print("interrupted")
 
 # A fork arrives during another thread's call.
-threading.Thread(target=inside_osqp, args=(50_000,)).start()
+threading.Thread(target=inside_osqp, args=(30_000,)).start()
 time.sleep(0.05)
 if not (child := os.fork()):
     signal.alarm(20)
@@ -120,5 +123,5 @@ print("child", os.waitpid(child, 0)[1])
 def test_neither_ctrl_c_nor_a_fork_is_lost_inside_osqp():
     command, root = [sys.executable, "-c", SHARING], Path(__file__).parents[2]
     finished = subprocess.run(command, cwd=root, capture_output=True, text=True, timeout=120)
-    assert finished.stdout.count("interrupted\n") >= 5, finished.stderr
+    assert finished.stdout.splitlines().count("interrupted") == 40, finished.stderr
     assert "child 0\n" in finished.stdout
