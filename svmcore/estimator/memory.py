@@ -15,7 +15,7 @@ def peak_bytes(rows: int, features: int, classes: int, linear: bool = False) -> 
     # The solver makes one copy of a pair's rows. With more classes, it is handed a copy too.
     pair = rows if classes <= 2 else 2 * rows // classes
     copies = 8 * (features + 2) * pair * (1 if classes <= 2 else 2)
-    chunks = 8 * 5 * min(CHUNK_VALUES, pair * max(features, 256))
+    chunks = 8 * 5 * min(CHUNK_VALUES, pair * max(features, 64))
     pairs = classes * (classes - 1) // 2
     kept = KEPT_BYTES_A_ROW * rows * (classes - 1) + 8 * features * pairs * (2 if linear else 1)
     return copies + chunks + SOLVER_BYTES_A_ROW * pair + kept

@@ -55,7 +55,7 @@ def test_the_docs_list_every_difference_in_parameters_and_attributes():
         for kind in (SVC, svm.SVC)
     ]
     names = [
-        {name for name in dir(model) if name[0] != "_"} for model in both(X, y, kernel="linear")
+        {name for name in dir(model) if name[0] != "_"} for model in both(X, y > 0, kernel="linear")
     ]
     assert {name for name, _ in defaults[0] ^ defaults[1]} | (names[0] ^ names[1]) <= listed
     assert listed <= names[0] | names[1] | {"sample_weight", "predict_proba"}
