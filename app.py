@@ -25,12 +25,14 @@ if isinstance(experiment.source, Drawn) and isinstance(fitted.dataset_or_reason(
     st.empty()
 else:
     outcome = fitted.outcome()
+    if experiment.view.plot != "data":  # points are edited in the data view alone
+        state.set_editing(False)
 result = outcome if isinstance(outcome, Result) else None
 points, compact = canvas.drawing(), experiment.view.compact
 
-with st.container(horizontal=True, vertical_alignment="center"):
-    headline = st.container(width=HEADLINE_WIDTH)
-    st.space("stretch")
+bar = st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center")
+headline = bar.container(width=HEADLINE_WIDTH)
+with bar.container(horizontal=True, vertical_alignment="center", width="content"):
     if compact:
         toolbar.compact_controls(points)
     else:
@@ -52,5 +54,7 @@ draw_frame()
 if edited and beside:
     with beside[0]:
         editor.points_table(edited)
+if compact and edited and len(edited.columns) == 2:
+    st.caption("Drag any point, and the boundary follows.")
 if result and not compact:
     panels.show_panels(result, result.pair(experiment.view.pair))

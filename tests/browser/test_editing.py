@@ -134,6 +134,7 @@ def test_the_editor_outlives_a_restart_with_the_clicks_made_meanwhile(browser):
         visitor.open(f"{first.url}/{LI_HANG}").click("Edit points").click("Add −1")
         places = visitor.pixel(1, 2), visitor.pixel(2, 1)
     visitor.page.mouse.click(*places[0])
+    visitor.page.get_by_text("Waiting for the server").wait_for()
     with serve(port=port):
         visitor.page.get_by_text("4 points").wait_for()
         visitor.settle().page.mouse.click(*places[1])

@@ -17,7 +17,7 @@ from svmcore.ui.widgets.text import ROW_HEIGHT, literal
 from svmcore.wording import shortened
 
 MAX_ADD_BUTTONS = 3
-ROWS_IN_VIEW = 11  # of the table, which then ends with the plot
+ROWS_IN_VIEW = 12  # of the table, which then ends with the plot
 DIGITS = 12
 ROW_NUMBER_WIDTH = 45  # pixels
 COORDINATE_WIDTH = 76  # at the least: room for most numbers that will be typed

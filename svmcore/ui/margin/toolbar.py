@@ -32,7 +32,15 @@ def view_controls(found: Outcome | None, editable: bool) -> None:
         editor.undo_button()
     if isinstance(found, Result) and len(plots := plots_for(found)) > 1:
         shown, titles = shown_plot(found, state.current().view), {p: TITLES[p] for p in plots}
-        choice("View", "plot", shown, titles, _show, label_visibility="collapsed", size="small")
+        choice(
+            "View",
+            "plot",
+            shown,
+            titles,
+            lambda plot: state.change_view(plot=plot),
+            label_visibility="collapsed",
+            size="small",
+        )
 
 
 def second_row(found: Outcome | None, edited: Drawn | None) -> editor.Tool:
@@ -80,12 +88,6 @@ def _choose_height(columns: list[str]) -> None:
         label_visibility="collapsed",
         width=260,
     )
-
-
-def _show(plot: str) -> None:
-    """Points are edited in the data view alone, so another view ends the editing."""
-    state.change_view(plot=plot)
-    state.set_editing(False)
 
 
 def _show_data_view() -> None:

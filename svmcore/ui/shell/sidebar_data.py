@@ -43,7 +43,7 @@ def _switch(kind: str) -> None:
         _open_example(Example().name)
     else:
         state.adopt(Experiment(Drawn() if kind == "Draw" else Generated()))
-    state.set_editing(kind == "Draw" and state.current().view.plot == "data")
+    state.set_editing(kind == "Draw")
 
 
 def _open_example(name: str) -> None:

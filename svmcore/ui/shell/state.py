@@ -156,9 +156,7 @@ def _open(query: dict[str, str]) -> None:
     elif isinstance(source, Drawn | Upload):
         st.session_state["linked"] = source.digest
     adopt(experiment)
-    if experiment.view.plot != "data":
-        set_editing(False)
-    elif experiment.view.lesson and GALLERY[experiment.view.lesson].editing:
+    if experiment.view.lesson and GALLERY[experiment.view.lesson].editing:
         set_editing(True)
     if not intact:
         notify("This link was altered after it was made. You are seeing the settings it has now.")

@@ -1,6 +1,7 @@
 // The plot as a file for a slide: what is on screen, with type that reads from the back row.
 
-const SLIDE = { width: 960, height: 600, type: 22 }; // type is then 20 pt on a slide that it fills
+// Type is then 20 pt on a slide that the figure fills. Perspective enlarges a 3-D axis's own.
+const SLIDE = { width: 960, height: 600, type: 22, spatialType: 14 };
 const PNG_SCALE = 3;
 const MARK_SCALE = 1.3;
 const KEPT_MS = 60_000; // ample for the browser to start saving the file
@@ -12,6 +13,11 @@ async function download(plot, format) {
   Object.assign(layout.font, { size: SLIDE.type, family: "Arial, Helvetica, sans-serif" });
   layout.paper_bgcolor = themeValue(plot, "--st-background-color");
   layout.margin = { l: 20, r: 24, t: 20, b: 20 }; // labels and the legend take what they need
+  for (const name of layout.scene ? ["xaxis", "yaxis", "zaxis"] : []) {
+    const axis = (layout.scene[name] ??= {});
+    axis.tickfont = { size: SLIDE.spatialType };
+    axis.title = { ...axis.title, font: { size: SLIDE.spatialType } };
+  }
   // Marks are read from the drawn plot, which has decoded the arrays.
   data.forEach((trace, index) => {
     const { marker, line } = plot._fullData.find((drawn) => drawn.index === index) ?? {};

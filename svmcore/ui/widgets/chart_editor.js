@@ -7,10 +7,11 @@
 const REACH = { mouse: 14, touch: 24 }; // pixels within which a press takes a point
 const STILL = { mouse: 4, touch: 10 }; // pixels that a click may stray
 const DOUBLE_CLICK_MS = 400;
+const PATIENCE_MS = 3000; // an edit is answered at once, so this long means a lost connection
 
 function editor(plot, dot, waiting) {
   const client = Math.random();
-  let settings, send, points, labels, held, unsent, lastClick;
+  let settings, send, points, labels, held, unsent, lastClick, patience;
   let sequence = 0, gesture = 0, steps = [];
 
   const axes = () => [plot._fullLayout.xaxis, plot._fullLayout.yaxis];
@@ -39,7 +40,7 @@ function editor(plot, dot, waiting) {
   };
 
   const post = () => {
-    waiting.hidden = false; // its style holds it back for a few seconds
+    patience ??= setTimeout(() => (waiting.hidden = false), PATIENCE_MS);
     send("edit", { client, base: settings.base, steps: [...steps] });
   };
   // One move is in flight at a time, since each request cancels the server's run for the last.
@@ -98,7 +99,8 @@ function editor(plot, dot, waiting) {
     }
     if (!held.moved || held.index < 0) return;
     const [x, y] = axes(), [u, v] = (points[held.index] = place(event));
-    dot.style.cssText = `display:block;translate:${x.l2p(u) + x._offset}px ${y.l2p(v) + y._offset}px`;
+    dot.style.display = "block";
+    dot.style.translate = `${x.l2p(u) + x._offset}px ${y.l2p(v) + y._offset}px`;
     flush(false);
   });
   const release = (event) => {
@@ -119,9 +121,10 @@ function editor(plot, dot, waiting) {
     const replaced = renamed && rows(edit) !== rows(settings);
     [settings, send] = [edit, setStateValue];
     plot.classList.toggle("editing", Boolean(edit));
-    if (replaced) [steps, held, unsent, lastClick] = [[]];
+    if (replaced) [steps, held, unsent, lastClick] = [[], undefined, false, undefined];
     if (edit?.client === client) steps = steps.filter((step) => step.sequence > edit.ack);
-    waiting.hidden = !steps.length;
+    clearTimeout(patience);
+    [patience, waiting.hidden] = [undefined, true];
     if (renamed && steps.length) post();
     else if (unsent) flush(false);
     else if (edit && !steps.length && !held) ({ points, labels } = structuredClone(edit));
