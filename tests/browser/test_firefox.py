@@ -10,7 +10,7 @@ from tests.browser.firefox import FIREFOX, firefox, wait_for
 
 @pytest.mark.skipif(not FIREFOX and not os.environ.get("CI"), reason="It needs Firefox on PATH.")
 def test_open_a_link_drag_a_point_and_open_the_report(server, tmp_path):
-    verdict = r"/Optimal: \d+ support vectors, margin [\d.]+/.exec(document.body.innerText)[0]"
+    verdict = r"/Optimal: \d+ support vectors, margin \d+\.\d+/.exec(document.body.innerText)[0]"
     with firefox(tmp_path) as tab:
         tab.open(f"{server.url}/?{to_link(open_lesson('outlier'))}")
         before, address = tab.wait_for(verdict), tab.wait_for("location.href")
