@@ -81,15 +81,21 @@ class Case:
     visitors: int = 1
     file: Callable[[int], bytes] | None = None
     query: str = ""
+    may_refuse: bool = False  # 20 million cells are 160 MB, and the solver works on a copy
 
 
 BLOBS = Experiment(Generated(size=200_000), Settings(hard=False))
 CASES = (
     Case("300 × 20,000 in 30 classes", file=wide_classes),
-    Case("800 × 25,000 whole numbers", file=whole_numbers),
-    Case("LIBSVM text, 2,000 × 10,000", file=sparse_text),
+    Case("800 × 25,000 whole numbers", file=whole_numbers, may_refuse=True),
+    Case("LIBSVM text, 2,000 × 10,000", file=sparse_text, may_refuse=True),
     Case("12,000 × 784 in 10 classes", file=digits),
-    Case("Three visitors, each with 5,000 rows of 39 columns of 100 categories", 3, categories),
+    Case(
+        "Three visitors, each with 5,000 rows of 39 columns of 100 categories",
+        3,
+        categories,
+        may_refuse=True,
+    ),
     Case("A class of 30 on one link to 200,000 blobs", 30, query=str(to_link(BLOBS))),
     Case("15 visitors with a 15 MB upload each", 15, fifteen_megabytes),
     Case("Two visitors, each with 60,000 × 30 noisy rows and RBF", 2, noisy),
@@ -121,12 +127,14 @@ def peak_of(case: Case) -> Row:
         seconds = time.perf_counter() - began
     solved = sum(client.sees_a_model for client in clients)
     messages = {text for client in clients for text in client.errors + client.warnings}
+    refused = any("MB of memory" in text for text in messages)
     return Row(
         case.work,
-        f"solved; under {HOST_MEGABYTES} MB",
+        f"under {HOST_MEGABYTES} MB; solved" + (" or clearly refused" if case.may_refuse else ""),
         f"{peak[0]:.0f} MB; {solved} of {case.visitors} solved; every page within {seconds:.0f} s"
         + "".join(f"; “{' '.join(text.split())[:90]}”" for text in sorted(messages)),
-        peak[0] < HOST_MEGABYTES and solved == case.visitors and not messages,
+        peak[0] < HOST_MEGABYTES
+        and ((solved == case.visitors and not messages) or (case.may_refuse and refused)),
     )
 
 

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from svmcore.progress import OutOfTimeError, Progress, Update
 from svmcore.ui.host.scheduler import POLL_SECONDS, Scheduler, Ticket
-from svmcore.ui.host.store import Name, Store, Visitor, compacted
+from svmcore.ui.host.store import Name, NoRoomError, Store, Visitor, compacted
 
 T = TypeVar("T")
 
@@ -19,8 +19,10 @@ UNWATCHED_SECONDS = 2.0
 
 
 @dataclass(frozen=True)
-class OutOfTime:
-    """The result of a job that reached the time limit, kept until somebody has been told."""
+class Halted:
+    """The result of a job that reached a limit, kept until somebody has been told."""
+
+    refusal: str | None = None  # of the memory that it claimed; None for the time limit
 
 
 class _UnwantedError(Exception):
@@ -99,17 +101,19 @@ class Jobs:
             if job.ticket.seconds > limit:
                 raise OutOfTimeError
 
-        def in_time() -> Any:
-            # Both are caught here, so that the work's arrays are freed before its memory is.
+        def within_limits() -> Any:
+            # These are caught here, so that the work's arrays are freed before its memory is.
             try:
                 return work(progress)
             except OutOfTimeError:
-                return OutOfTime()
+                return Halted()
+            except NoRoomError as error:
+                return Halted(str(error))
             except _UnwantedError:
                 return None
 
         try:
-            job.value = self.make(job.name, in_time, job.ticket)
+            job.value = self.make(job.name, within_limits, job.ticket)
         except _UnwantedError:
             pass
         except Exception as error:

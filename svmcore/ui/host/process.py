@@ -18,7 +18,7 @@ from svmcore.ui.host.store import Store
 from svmcore.ui.host.streamlit_internals import allow_uploads_of
 
 # Python, the libraries and a class's open pages take this much before the store has anything.
-PROGRAM_MEGABYTES = 290
+PROGRAM_MEGABYTES = 310
 
 # glibc's M_MMAP_THRESHOLD and M_TRIM_THRESHOLD. Left to adapt, they grow until each thread keeps
 # up to 64 MB that it has freed.

@@ -14,7 +14,7 @@ from svmcore.data.limits import MAX_SECONDS
 from svmcore.experiment.sources import Upload
 from svmcore.progress import Progress
 from svmcore.ui.host import visitors
-from svmcore.ui.host.jobs import Job, OutOfTime
+from svmcore.ui.host.jobs import Halted, Job
 from svmcore.ui.host.process import JOBS, SCHEDULER, STORE
 from svmcore.ui.host.progress_bar import ProgressBar
 from svmcore.ui.host.scheduler import Ticket
@@ -39,14 +39,14 @@ def is_heavy(rows: int, columns: int) -> bool:
 def recall(slot: str, key: Hashable) -> Any:
     """The result, if this visitor has asked for it and it is ready. Otherwise None."""
     value = STORE.get(Name(slot, key), visitors.current())
-    return None if isinstance(value, OutOfTime) else value
+    return None if isinstance(value, Halted) else value
 
 
 def remember(slot: str, key: Hashable, make: Callable[[], T], memory: int = 0) -> T:
     """The result of short work. Ends the page with a message if there is no room for it."""
     name = Name(slot, key)
     value: T | None = STORE.hold(visitors.current(), name)
-    if isinstance(value, OutOfTime):
+    if isinstance(value, Halted):
         STORE.drop(name)
     elif value is not None:
         return value
@@ -78,14 +78,14 @@ def compute(
         except NoRoomError as error:
             area.warning(str(error), icon=":material/memory:")
             return None
-        if not isinstance(value, OutOfTime):
+        if not isinstance(value, Halted):
             bar.clear()
             return value
         STORE.drop(name)
-        _stop(name, f"{label} was stopped after {MAX_SECONDS} seconds. {_ADVICE}")
+        _stop(name, value.refusal or f"{label} was stopped after {MAX_SECONDS} seconds. {_ADVICE}")
         st.rerun()
     with area.container():
-        st.warning(_stopped()[slot][1], icon=":material/timer_off:")
+        st.warning(_stopped()[slot][1], icon=":material/stop_circle:")
         st.button("Try again", key=f"{slot} again", on_click=_resume, args=(slot,))
     return None
 
@@ -118,9 +118,9 @@ def run(work: Callable[[], T], memory: int, waiting: Callable[[], object] | None
 
 def _wait_for(
     name: Name, work: Callable[[Progress], T], memory: int, lasting: bool, bar: ProgressBar
-) -> T | OutOfTime:
+) -> T | Halted:
     visitor = visitors.current()
-    value: T | OutOfTime | None = STORE.hold(visitor, name)
+    value: T | Halted | None = STORE.hold(visitor, name)
     while value is None:  # again only if the job was being stopped just as this visitor joined it
         job = JOBS.start(name, work, memory, MAX_SECONDS)
         if lasting:

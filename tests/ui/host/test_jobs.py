@@ -1,12 +1,14 @@
 import threading
 import time
+import weakref
 from itertools import pairwise
 
+import numpy as np
 import pytest
 
 from svmcore.progress import Update, claim_memory
 from svmcore.ui.host import jobs, scheduler
-from svmcore.ui.host.jobs import Jobs, OutOfTime
+from svmcore.ui.host.jobs import Halted, Jobs
 from svmcore.ui.host.scheduler import Scheduler
 from svmcore.ui.host.store import Name, NoRoomError, Store
 
@@ -157,4 +159,16 @@ def test_two_jobs_that_each_need_the_others_memory_both_finish(server):
 
 def test_the_time_limit_is_kept_for_a_visitor_who_is_elsewhere(server):
     job = server.ask("ann", 1, Endless(), limit=0.02)
-    assert value_of(job) == server.store.get(job.name) == OutOfTime()
+    assert value_of(job) == server.store.get(job.name) == Halted()
+
+
+def test_a_claim_that_can_never_be_met_ends_the_job_and_frees_its_arrays(server):
+    arrays = []
+
+    def grow(progress):
+        array = np.ones(9)
+        arrays.append(weakref.ref(array))
+        claim_memory(500 * MB)
+
+    assert "needs about 500 MB" in value_of(server.ask("ann", 1, grow)).refusal
+    assert arrays[0]() is None
