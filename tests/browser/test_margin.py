@@ -24,7 +24,6 @@ def test_the_first_screen_has_the_verdict_the_plot_and_the_top_of_the_table(visi
 
 def test_alpha_is_read_off_the_page_after_an_upload(visit):
     visitor = visit().upload("li.csv", b"a;b;class\r\n3;3;yes\r\n4;3;yes\r\n1;1;no\r\n")
-    visitor.click("Standardise").click("Hard")
     alpha = {row["Row"]: float(row["α"]) for row in visitor.table()}
     assert alpha == pytest.approx({"1": 0.25, "2": 0, "3": 0.25})
     with visitor.page.expect_download() as download:

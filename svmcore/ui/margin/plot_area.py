@@ -90,8 +90,8 @@ def _plot(
     if handles and handles.grid:
         figure = with_grid(figure, handles.grid)
     view = state.current().view
-    crowded = handles or (found and (len(found.dataset.classes) > 2 or found.X.shape[1] > 2))
-    height = COMPACT_HEIGHT if view.compact else HEIGHT_BELOW_TOOLS if crowded else HEIGHT
+    second_row = handles or (found and (len(found.dataset.classes) > 2 or found.X.shape[1] > 2))
+    height = COMPACT_HEIGHT if view.compact else HEIGHT_BELOW_TOOLS if second_row else HEIGHT
     show_chart(figure, CHART, _ALT, height, handles, lambda: take_edit(CHART))
     return notes
 
