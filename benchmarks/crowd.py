@@ -17,6 +17,7 @@ from svmcore.data.limits import MAX_BYTES, MAX_ROWS
 from svmcore.experiment.experiment import Experiment
 from svmcore.experiment.formats.link import to_link
 from svmcore.experiment.sources import Generated
+from svmcore.ui.shell.state import EDITING
 from tests.browser.driver import Server, serve
 
 VISITORS = 30
@@ -76,14 +77,15 @@ async def _uploads_among_drags(server: Server) -> tuple[list[float], float, list
             await everyone_done.wait()  # nobody leaves early to make room
 
     async with Client(server.url, str(to_link(Experiment(Generated(size=50))))) as dragger:
-        await dragger.rerun("edit", bool_value=True)
+        await dragger.rerun(EDITING, bool_value=True)
         edit = json.loads(dragger.widgets["margin_plot"][0].json)["edit"]
         began = time.perf_counter()
         uploads = asyncio.gather(*map(upload, files))
         async with asyncio.timeout(LONGEST_SECONDS):
             while not uploads.done():
                 edit["points"][0][1] += 0.001
-                step = edit | {"sequence": len(times) + 1, "gesture": 1, "done": False}
+                step = edit | {"sequence": len(times) + 1, "gesture": 1}
+                step |= {"done": False, "fit": False}
                 move = {"edit": {"client": 1, "base": edit["base"], "steps": [step]}}
                 times.append(await dragger.rerun("margin_plot", json_value=json.dumps(move)))
                 await asyncio.sleep(0.03)  # the browser's share

@@ -46,8 +46,8 @@ def library_times(content: bytes) -> dict[str, float]:
     downloads: dict[str, Callable[[], object]] = {
         "α table as CSV": lambda: to_csv(alpha_table(result, result.pair(0))),
         "Scored rows as CSV": lambda: to_csv(TableModel.of(result, table).predict(table.frame)),
-        "HTML report": lambda: to_report(experiment, result, Findings(None, None, None, False)),
-        "Python script": lambda: to_script(experiment, False),
+        "HTML report": lambda: to_report(experiment, result, Findings()),
+        "Python script": lambda: to_script(experiment),
         "Answer key": lambda: to_latex(derive(result, PairProblem.of(result, 0)), "rows.csv"),
         "Saved experiment": lambda: to_saved(experiment),
     }
