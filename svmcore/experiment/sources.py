@@ -3,11 +3,13 @@
 import hashlib
 import json
 from dataclasses import dataclass, field, fields, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
+from threading import Condition
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from cachetools import LRUCache, cached
 
 from svmcore.data.cells import Cells
 from svmcore.data.dataset import Dataset
@@ -222,13 +224,14 @@ def digest(content: Content) -> str:
     return hashlib.sha256(content).hexdigest()
 
 
-@lru_cache(maxsize=2)  # for all visitors together, since a dataset can take many megabytes
+# A dataset can take many megabytes. So visitors share it, and wait while one of them makes it.
+@cached(LRUCache(2), condition=Condition())
 def _generated(source: Generated) -> Dataset:
     X, y = generate(source.shape, source.size, source.spread, source.gap, source.seed)
     return _dataset(X, y, COLUMNS, CLASSES, LABEL)
 
 
-@lru_cache(maxsize=2)
+@cached(LRUCache(2), condition=Condition())
 def _generated_table(source: Generated) -> Table:
     return _table(source.dataset)
 
