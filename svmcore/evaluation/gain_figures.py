@@ -22,7 +22,7 @@ def payoff_figure(payoff: Payoff) -> Figure:
     title = f"“{escape(payoff.scores.classes[1], LONGEST_TICK)}” found"
     values, chosen = found, float(payoff.found)
     if payoff.priced:
-        title, values = "Held-out profit", payoff.profits(acted, found)
+        title, values = "Held-out profit", np.array(list(map(payoff.profit, acted, found)))
         chosen = payoff.profit(payoff.acted, payoff.found)
     hover = f"%{{x:,}} rows<br>{title}: %{{y:,.6~r}}<extra></extra>"
     simple = {

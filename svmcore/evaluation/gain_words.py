@@ -8,6 +8,7 @@ import pandas as pd
 from svmcore.data.dataset import Dataset
 from svmcore.evaluation.cross_validation import Evaluation
 from svmcore.evaluation.payoff import Payoff
+from svmcore.evaluation.scores import Scores
 from svmcore.evaluation.summaries import Headline, criterion
 from svmcore.experiment.goal import Goal
 from svmcore.wording import amount, counted, number, percent, quoted
@@ -75,7 +76,7 @@ def _profit_verdict(payoff: Payoff, rows: str) -> str:
     simple = f"acting on everyone ({amount(everyone)})" if everyone > 0 else "acting on no one (0)"
     text = f"Acting on {payoff.acted:,} of {rows} earns {amount(earned)}"
     if payoff.gains:
-        return f"{text}, which is {amount(lead.amount)} more than {simple}."
+        return f"{text}, against {amount(everyone)} for acting on everyone and 0 for no one."
     if payoff.acted in (0, payoff.rows) and not lead.amount:
         return f"{NO_GAIN}: at this gain and cost, the best rule is {simple}."
     if lead.is_loss:
@@ -105,6 +106,19 @@ def _short_list(payoff: Payoff) -> str:
         f"The {percent(listed / payoff.rows, 0)} of held-out rows that the model ranks highest "
         f"hold {percent(found, 0)} of all the {quoted(payoff.scores.classes[1])}."
     )
+
+
+def later_outcome(scores: Scores, goal: Goal) -> str:
+    """What the goal's rule made of a scored file that has labels."""
+    (_, wasted), (missed, found) = scores.confusion.tolist()
+    text = (
+        f"These scores are at the goal's threshold. It acts on {counted(wasted + found, 'row')}, "
+        f"and finds {found:,} of the {missed + found:,} {quoted(scores.classes[1])}."
+    )
+    if not goal.priced:
+        return text
+    earned, everyone = goal.profit(wasted + found, found), goal.profit(scores.rows, missed + found)
+    return f"{text} That earns {amount(earned)}, against {amount(everyone)} for acting on everyone."
 
 
 def payoff_headlines(payoff: Payoff) -> list[Headline]:

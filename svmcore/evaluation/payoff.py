@@ -9,7 +9,6 @@ from svmcore.evaluation.noise import Difference, over_chance, ranks_better_than_
 from svmcore.evaluation.scores import Scores
 from svmcore.experiment.decision_rule import DecisionRule
 from svmcore.experiment.goal import Goal, Ranking
-from svmcore.kernels import Floats, Ints
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +51,7 @@ class Payoff:
 
     @property
     def priced(self) -> bool:
-        return self.rule.goal is not None and self.rule.goal.gain is not None
+        return self.rule.goal is not None and self.rule.goal.priced
 
     @property
     def gains(self) -> bool:
@@ -60,11 +59,8 @@ class Payoff:
         return self.informative and self.advantage.is_gain
 
     def profit(self, acted: float, found: float) -> float:
-        return float(self.profits(np.array(acted), np.array(found)))
-
-    def profits(self, acted: Ints | Floats, found: Ints | Floats) -> Floats:
         assert self.rule.goal is not None
-        return _profits(self.rule.goal, acted, found)
+        return self.rule.goal.profit(acted, found)
 
 
 def measure_payoff(evaluation: Evaluation, goal: Goal | None) -> Payoff:
@@ -75,7 +71,7 @@ def measure_payoff(evaluation: Evaluation, goal: Goal | None) -> Payoff:
     confusion = np.bincount(2 * held.y + acts, minlength=4).reshape(2, 2)
     advantage = over_chance(acts.astype(float), positive, held.groups)
     if rule.goal is not None and rule.goal.kind == "profit":
-        worth = _profits(rule.goal, np.ones(len(f)), held.y)
+        worth = np.where(positive, rule.goal.profit(1, 1), rule.goal.profit(1, 0))
         without_model = int(worth.sum() > 0)  # everyone or no one
         advantage = Difference.of((acts - without_model) * worth, held.groups)
     return Payoff(
@@ -86,9 +82,3 @@ def measure_payoff(evaluation: Evaluation, goal: Goal | None) -> Payoff:
         ranks_better_than_chance(f, positive, held.groups),
         advantage,
     )
-
-
-def _profits(goal: Goal, acted: Ints | Floats, found: Ints | Floats) -> Floats:
-    assert goal.gain is not None
-    assert goal.cost is not None
-    return float(goal.gain) * found - float(goal.cost) * acted

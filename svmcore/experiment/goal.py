@@ -53,6 +53,16 @@ class Goal:
             return "capacity"
         return "profit" if self.recall is None else "recall"
 
+    @property
+    def priced(self) -> bool:
+        return self.gain is not None
+
+    def profit(self, acted: float, found: float) -> float:
+        """Of acting on some rows, `found` of which are in the +1 class."""
+        assert self.gain is not None
+        assert self.cost is not None
+        return self.gain * found - self.cost * acted
+
     def threshold(self, f: Floats, positive: NDArray[np.bool_], calibration: Calibration) -> float:
         """From held-out rows' f(x) and classes. −∞ acts on everyone, and +∞ on no one."""
         ranking = Ranking.of(f, positive)

@@ -109,9 +109,8 @@ class TableModel:
 
 def _function(solution: Solution) -> Expansion:
     """A linear f is w·x + b alone, since the solver's centre may be one of the training rows."""
-    if solution.w is None:
-        return solution.f
-    return replace(solution.f, centre=np.zeros_like(solution.w), offset=solution.b)
+    f, w = solution.f, solution.w
+    return f if w is None else replace(f, centre=np.zeros_like(w), offset=solution.b)
 
 
 def load_model(path: str | PathLike[str]) -> TableModel:

@@ -46,6 +46,25 @@ def test_from_an_upload_to_tuned_settings_and_a_scored_file(visit):
     assert ((scored["f(x)"] > 0) == (scored["Predicted class"] == "yes")).all()
 
 
+def test_from_an_upload_to_a_ranked_file_and_a_report(visit, tmp_path):
+    visitor = visit().upload("customers.csv", csv(customers(300))).go("Evaluate")
+    open_tab(visitor, "Decision").click("Capacity").type("Rows you can act on", 60)
+    assert "Acting on the best 60 of 300 held-out rows" in visitor.text()
+    assert "This rule" in legends(visitor.page)
+    report = tmp_path / "report.html"
+    report.write_bytes(download(visitor, "Report"))
+
+    open_tab(visitor.go("Predict"), "Training rows")
+    ranked = pd.read_csv(io.BytesIO(download(visitor, "Download by rank")))
+    assert ranked["Rank"].tolist() == list(range(1, 301))
+    assert sorted(ranked["id"]) == customers(300)["id"].tolist()
+    assert (ranked["class"][:60] == "yes").mean() > 0.9
+
+    visitor.page.goto(report.as_uri())
+    assert "Acting on the best 60 of 300" in visitor.page.locator(".lead").inner_text()
+    assert "This rule" in legends(visitor.page)
+
+
 def test_hostile_names_stay_literal_on_screen_and_in_an_offline_report(visit, tmp_path):
     visitor = visit().upload("hostile.csv", csv(hostile()))
     page = visitor.page
@@ -62,6 +81,6 @@ def test_hostile_names_stay_literal_on_screen_and_in_an_offline_report(visit, tm
     page.on("request", lambda request: requests.append(request.url))
     page.goto(report.as_uri())
     assert "“</script><…t(1)>”" in legends(page)
-    assert page.locator(".js-plotly-plot").count() == page.locator("[data-figure]").count() == 6
+    assert page.locator(".js-plotly-plot").count() == page.locator("[data-figure]").count() == 8
     assert page.evaluate("document.querySelector('.plot')._fullLayout.font.color") == "#1d2430"
     assert requests == [report.as_uri()]

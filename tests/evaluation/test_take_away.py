@@ -59,7 +59,7 @@ def test_the_report_opens_with_the_gain_and_ends_with_the_mathematics():
     report = Document(to_report(experiment, result, Findings(cross_validate(result))))
     opening = report.text.partition("Which rows to act on")[0]
     assert "whose “class” is likely to be “yes”. Acting on one costs 5" in opening
-    assert "more than acting on no one (0)" in opening
+    assert "for acting on everyone and 0 for no one" in opening
     assert not {"α", "f(x)", "kernel"} & set(opening.split())
     assert report.figures[0]["layout"]["yaxis"]["title"]["text"] == "Held-out profit"
     assert report.text.index("Rows to review") < report.text.index("The mathematics")

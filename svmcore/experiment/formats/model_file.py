@@ -52,7 +52,7 @@ def write(model: "TableModel") -> bytes:
         "file": {"columns": schema.columns, "header": schema.has_header, "sparse": schema.sparse},
         "settings": _plain(asdict(model.settings)),
         "rule": _rule_entry(model.rule),
-        "kernel": {"name": model.settings.kernel, **_plain(asdict(kernel))},
+        "kernel": {"name": model.settings.kernel, **_plain(vars(kernel))},
         "pairs": [
             {
                 "centre": f.centre.tolist(),

@@ -10,6 +10,7 @@ import streamlit as st
 from svmcore.data.cells import Cells
 from svmcore.data.spreadsheet import beside, to_csv
 from svmcore.errors import MarginLabError
+from svmcore.evaluation.gain_words import later_outcome
 from svmcore.evaluation.prediction import Prediction, predict
 from svmcore.evaluation.summaries import headlines
 from svmcore.experiment.rule_words import columns_text
@@ -135,6 +136,8 @@ def _summary(prediction: Prediction, slot: str) -> None:
     if (scores := prediction.scores) is not None:
         kind = "Training" if prediction.familiar else "Test"
         show_headlines(headlines(scores, kind, 3 if scores.rows > PRECISE_ROWS else 1))
+        if goal := prediction.scored.rule.goal:
+            st.caption(literal(later_outcome(scores, goal)))
         if prediction.familiar:
             st.caption(
                 "The model was fitted on these rows, so this is no guide to new ones. The Evaluate "

@@ -85,7 +85,7 @@ def flag_leaks(result: Result) -> None:
         with st.container(horizontal=True):
             label, key = f"Leave out {literal(quoted(leak.feature))}", f"leak {leak.feature}"
             st.button(label, key=key, type="primary", on_click=_leave_out, args=(leak.feature,))
-            st.button("It is known in time", key=f"no {key}", on_click=vouched.add, args=(name,))
+            st.button("Keep it", key=f"no {key}", on_click=vouched.add, args=(name,))
         return  # one at a time keeps the page calm
 
 

@@ -82,6 +82,8 @@ def test_a_goal_reaches_predict_and_a_change_of_mind_takes_it_back(app):
     acted = answers()
     assert acted["Probability"].equals(plain["Probability"])
     assert (acted["Predicted class"] == "yes").equals(acted["Probability"] > 0.05)
+    called = acted[acted["Predicted class"] == "yes"]
+    assert f"That earns {100 * (called['class'] == 'yes').sum() - 5 * len(called):,}," in text(app)
     assert acted.sort_values("Rank")["Probability"].is_monotonic_decreasing
 
     run(visit(app, "evaluate", "Decision").segmented_control(key="goal kind").set_value("capacity"))
