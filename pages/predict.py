@@ -1,5 +1,9 @@
 """Predict: what the model says about new rows, and why."""
 
+from svmcore.ui.host.pushes import load_latest
+
+load_latest(__file__)  # before the other imports, which a push may have changed
+
 from functools import partial
 
 import streamlit as st

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from svmcore.estimator.calibration import Calibration
+from svmcore.estimator.ties import later_wins
 from svmcore.experiment.goal import Goal
 from svmcore.kernels import Floats, Ints
 
@@ -19,8 +20,8 @@ class DecisionRule:
     goal: Goal | None = None
 
     def picks_later(self, f: Floats) -> NDArray[np.bool_]:
-        """Where a pair's later class, its +1, wins. A tie goes to it, as in LIBSVM."""
-        return f >= self.threshold
+        """Where a pair's later class, its +1, wins."""
+        return later_wins(f, self.threshold)
 
     def probability(self, f: Floats, winner: Ints) -> Floats:
         """That of the +1 class of two, or of the winner among more. `f` is (rows, pairs)."""

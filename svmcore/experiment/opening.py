@@ -14,8 +14,9 @@ SMALL_ROWS = 100  # an exercise or a lecture's example, whose own numbers the us
 # With fewer rows a feature, a line separates almost any labels. What can be drawn is exempt.
 ROWS_A_FEATURE, DRAWABLE_FEATURES = 4, 3
 WIDE_COLUMNS = 1_000  # as in text: with so many, a curved boundary adds only time
-# A noisy RBF fit takes about rows² × (columns + OVERHEAD) steps. This many take some ten seconds.
-MOST_CURVED_STEPS, OVERHEAD = 2.5e11, 30
+# On noisy rows an RBF fit's time grows about as rows² × columns, until further columns stop adding
+# support vectors. This much takes some five seconds, and cross-validation three times that.
+MOST_CURVED_WORK, COLUMNS_THAT_COST = 6e9, 100
 UNEVEN = 1.2  # the largest class over the smallest; below this, weights would change nothing much
 
 
@@ -32,7 +33,7 @@ def opening_for(dataset: Dataset) -> Opening:
         return Opening(Settings(), reason)
     if columns >= min(WIDE_COLUMNS, rows) and columns > DRAWABLE_FEATURES:
         kernel, reason = "linear", "Opened as linear, which is enough with so many features"
-    elif rows**2 * (columns + OVERHEAD) > MOST_CURVED_STEPS:
+    elif rows**2 * min(columns, COLUMNS_THAT_COST) > MOST_CURVED_WORK:
         kernel, reason = "linear", "Opened as linear, since RBF would be slow on so many rows"
     else:
         kernel, reason = "rbf", "Opened with RBF, which can follow a curved boundary"

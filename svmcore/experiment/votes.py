@@ -7,6 +7,7 @@ import numpy as np
 
 from svmcore.errors import DataError
 from svmcore.estimator import SVC
+from svmcore.estimator.ties import settle_ties
 from svmcore.experiment.decision_rule import AT_THE_BOUNDARY, DecisionRule
 from svmcore.kernels import Floats, Ints
 
@@ -14,9 +15,6 @@ from svmcore.kernels import Floats, Ints
 BLOCK_CELLS = 500_000
 BLOCK_ROWS = 4_000  # and to leave room for a progress report, whatever the model's size
 DECIMALS = 7  # rows on a margin tie, and the solver's rounding must not rank them
-# The last digits of f vary with the rows that it is computed beside. They must not break a tie,
-# such as an unseen value makes in the only column that matters.
-TIE = 1e-12
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +61,7 @@ def tally(f: Floats, known: Ints, classes: int, rule: DecisionRule) -> Votes:
         raise DataError(
             "A row has values so large that its decision value overflows. Correct or remove it."
         )
-    f, rows = np.where(np.abs(f) < TIE, 0.0, f), np.arange(len(f))
+    f, rows = settle_ties(f), np.arange(len(f))
     negative, positive = known[np.array(np.triu_indices(len(known), 1))]
     # duels[row, i, j] is the f(x) of the pair of i and j, signed in favour of i.
     duels = np.full((len(f), classes, classes), np.nan)

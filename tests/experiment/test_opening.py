@@ -44,7 +44,7 @@ def test_uneven_classes_are_balanced_and_the_line_says_why():
 
 
 def test_a_table_too_long_for_a_curve_opens_linear(monkeypatch):
-    monkeypatch.setattr(opening, "MOST_CURVED_STEPS", 1000)
+    monkeypatch.setattr(opening, "MOST_CURVED_WORK", 1000)
     assert uploaded(noise(200, 2)).settings == TABLE_SETTINGS
 
 
