@@ -22,7 +22,7 @@ def admm_step(block: Block, stiffness: float) -> Floats:
     beta, dtype = block.beta, block.K.dtype
     force = stiffness * math.sqrt(np.abs(block.F).mean())
     rho = (np.where(block.is_free(), FREE_RHO, BOUND_RHO) * (force / block.size())).astype(dtype)
-    factor, rho = cholesky(block.K, np.arange(len(beta)), rho)
+    factor = cholesky(block.K, np.arange(len(beta)), rho)
     trsv = get_blas_funcs("trsv", dtype=dtype)
 
     def solve(side: Array) -> Array:

@@ -18,7 +18,7 @@ from svmcore.solver.problem import checked, reduce
 from svmcore.solver.progress import Monitor, Round
 from svmcore.solver.route import Route, choose_route
 from svmcore.solver.solution import Solution
-from svmcore.solver.threads import borrowed_cores
+from svmcore.solver.threads import one_blas_thread
 from svmcore.solver.tolerances import HOPELESS, ON_MARGIN, PROMISED, WORST, ZERO_NORM
 
 # What OSQP leaves below this violation is only the last digits.
@@ -51,7 +51,7 @@ def solve(
     X, y, C = checked(X, y, C)
     name = choose_route(solver, len(y))
     # A wild trial step may overflow. It is then rejected like any other that gains nothing.
-    with borrowed_cores(), np.errstate(all="ignore"):
+    with one_blas_thread(), np.errstate(all="ignore"):
         problem = reduce(X, y, kernel, C)
         monitor = Monitor(problem, progress)
         overlap, iterate = (

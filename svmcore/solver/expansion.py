@@ -9,7 +9,6 @@ from svmcore.progress import Progress, Update, unwatched
 from svmcore.solver.gram import CHUNK_VALUES, Rows, chunks, product
 from svmcore.solver.problem import median
 from svmcore.solver.progress import paced
-from svmcore.solver.threads import borrowed_cores
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,10 +34,9 @@ class Expansion:
         kernel, dtype = with_shortcuts(self.kernel), np.promote_types(Z.dtype, np.float64).type
         report = paced(lambda _: progress(Update("computing f(x)")))
         f, height = np.zeros(len(Z), dtype=dtype), max(CHUNK_VALUES / Z.shape[1], 64)
-        with borrowed_cores():
-            for j in chunks(len(self.points), height):
-                B = Rows(kernel.prepare(self.points[j].astype(dtype, copy=False)), None, dtype)
-                for i in chunks(len(Z), height / 4):
-                    A = Rows(kernel.prepare(Z[i] - self.centre), None, dtype)
-                    f[i] += product(kernel, A, B, self.beta[j], report)
+        for j in chunks(len(self.points), height):
+            B = Rows(kernel.prepare(self.points[j].astype(dtype, copy=False)), None, dtype)
+            for i in chunks(len(Z), height / 4):
+                A = Rows(kernel.prepare(Z[i] - self.centre), None, dtype)
+                f[i] += product(kernel, A, B, self.beta[j], report)
         return f + self.offset

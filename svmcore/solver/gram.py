@@ -2,15 +2,17 @@
 
 import math
 from dataclasses import dataclass
+from itertools import combinations_with_replacement
 from typing import Any
 
 import numpy as np
 
 from svmcore.kernels import Array, Floats, Ints, Shortcuts
-from svmcore.progress import Progress
-from svmcore.solver.threads import WORKING, share
+from svmcore.progress import Progress, Update
 
-# A tile of this many values stays in a core's cache, and is worth waking a thread for.
+WORKING = Update("solving")
+
+# A tile of this many values stays in a core's cache.
 TILE_VALUES, TILE_SIDE = 1 << 17, 256
 
 # Rows are copied this many values at a time, so that no second copy of a large table is made.
@@ -45,19 +47,12 @@ class Rows:
 def matrix(kernel: Shortcuts, A: Rows, progress: Progress) -> Array:
     """K(A, A). Only half of it is computed."""
     K, runs = np.empty((len(A), len(A)), dtype=A.dtype), A.runs(TILE_SIDE)
-    if len(runs) == 1:
-        rows = A[runs[0]]
-        kernel.fill(rows, rows.copy(), K)  # BLAS's routine for A Aᵀ is slower on a small block
-        return K
-
-    def work(i: slice) -> None:
-        rows = A[i]
-        for j in runs[runs.index(i) :]:
-            tile = np.empty((len(rows), j.stop - j.start), dtype=A.dtype)
-            kernel.fill(rows, A[j], tile)
+    for i, j in combinations_with_replacement(runs, 2):
+        tile = K if len(runs) == 1 else np.empty_like(K[i, j])
+        kernel.fill(A[i], A[j], tile)
+        if tile is not K:
             K[j, i], K[i, j] = tile.T, tile
-
-    share(work, runs, progress)
+        progress(WORKING)
     return K
 
 
@@ -78,14 +73,12 @@ def product(kernel: Shortcuts, A: Rows, B: Rows, beta: Floats, progress: Progres
             progress(WORKING)
         return out
     strips = B.runs(TILE_SIDE)
-
-    def work(i: slice) -> None:
+    for i in A.runs(TILE_VALUES / strips[0].stop):
         rows = A[i]
         buffer = np.empty(len(rows) * strips[0].stop, dtype=A.dtype)
         for j in strips:
             tile = buffer[: len(rows) * (j.stop - j.start)].reshape(len(rows), -1)
             kernel.fill(rows, B[j], tile)
             out[i] += tile @ factors[j]
-
-    share(work, A.runs(TILE_VALUES / strips[0].stop), progress)
+            progress(WORKING)
     return out

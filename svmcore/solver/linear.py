@@ -65,11 +65,10 @@ def finish(iterate: Iterate) -> None:
         iterate.F = problem.y - points @ w
 
     refresh()
-    K = LowRank(points, problem.constant)
     ridge = np.full(len(rows), (16 * EPSILON) ** 2 * problem.magnitude.max())
     most = 20 * min(points.shape) + min(2 * len(rows), 4000)
-    block = iterate.block(rows, K, 0.0)
-    iterate.beta = pivot(block, K.system(ridge), TARGET, iterate.progress, most)
+    block = iterate.block(rows, LowRank(points, problem.constant), 0.0)
+    iterate.beta = pivot(block, ridge, TARGET, iterate.progress, most)
     refresh()
 
 

@@ -42,8 +42,7 @@ SETTLED_VIOLATORS, SETTLED_CHANGES, SETTLED_VIOLATION = 0.08, 0.25, 1e-4
 LOOSE = 0.05
 
 # Past this many free rows a dense factor takes too much memory, and conjugate gradients take over.
-# They do so sooner where K is so well conditioned that ADMM cuts the violation to this share.
-MOST_FREE, MANY_FREE, EASY = 3000, 1400, 0.003
+MOST_FREE = 3000
 
 # A mean α·K(x, x) above this on the free rows shows K to be too near singular for ADMM or
 # for conjugate gradients.
@@ -65,7 +64,6 @@ class NewtonRoute:
         self.admit = FEW_ADMITTED
         self.changes = len(iterate.beta)  # rows that left or reached a bound in the last round
         self.stiffness = 1.0  # a factor on ADMM's ρ
-        self.most_free = MOST_FREE
         self.idle, self.least_violation = 0, math.inf
         self.crowded = 0  # rounds in a row that foresee more free rows than can be settled
 
@@ -122,7 +120,7 @@ class NewtonRoute:
             calm
             or state.violation < SETTLED_VIOLATION
             or self.stiffness > STIFFEST
-            or free > self.most_free
+            or free > MOST_FREE
             or len(self.iterate.F) <= SMALL_ROWS
             or self._is_low_rank(free)
         )
@@ -134,15 +132,13 @@ class NewtonRoute:
 
     def _round(self, state: Survey) -> None:
         iterate, free = self.iterate, len(state.free)
-        growth = free if free > self.most_free else min(free, MOST_ADMITTED) // 2
+        growth = free if free > MOST_FREE else min(free, MOST_ADMITTED) // 2
         rows, covers = state.working_set(max(self.admit, growth))
         claim_memory(self._bytes_for(len(rows), free))
         if len(rows) > SMALL_ROWS and not self._wants_polish(state):
             stage, first = "admm", iterate.block(rows, iterate.kernel_on(rows, True), state.b)
             last = first.improved(admm_step(first, self.stiffness))
             self.stiffness = 4 * self.stiffness if last is first else max(self.stiffness / 1.5, 1)
-            if len(rows) > MANY_FREE and not covers and last.violation() < EASY * state.violation:
-                self.most_free = min(MANY_FREE, self.most_free)
         else:
             K = self._exact_kernel(rows, free)
             stage, first = "polish", iterate.block(rows, K, state.b)
@@ -159,11 +155,11 @@ class NewtonRoute:
         copies = 8 * rows * self.iterate.problem.points.shape[1]
         if self._is_low_rank(free):
             return 4 * copies
-        return 2 * (MOST_BYTES + copies) if free > self.most_free else 18 * rows**2
+        return 2 * (MOST_BYTES + copies) if free > MOST_FREE else 18 * rows**2
 
     def _exact_kernel(self, rows: Ints, free: int) -> Matrix:
         iterate, problem = self.iterate, self.iterate.problem
-        if free > self.most_free and not self._is_low_rank(free):
+        if free > MOST_FREE and not self._is_low_rank(free):
             return Panels(
                 problem,
                 rows,

@@ -9,8 +9,8 @@ from scipy.optimize import nnls
 from svmcore.errors import NotSeparableError
 from svmcore.kernels import Floats
 from svmcore.progress import Progress, claim_memory
+from svmcore.solver.gram import WORKING
 from svmcore.solver.problem import Problem
-from svmcore.solver.threads import WORKING
 from svmcore.solver.tolerances import EPSILON
 
 # Explicit features are built only up to this many values, and this many a row.

@@ -6,17 +6,13 @@ from svmcore.kernels import Floats
 from svmcore.progress import Progress
 from svmcore.solver.block import Block
 from svmcore.solver.conjugate import Panels
-from svmcore.solver.factor import Cholesky, System
+from svmcore.solver.factor import newton_step
+from svmcore.solver.gram import WORKING
 from svmcore.solver.kkt import Conditions
-from svmcore.solver.threads import WORKING
 from svmcore.solver.tolerances import EPSILON
 
 # The ridge in units of violation/size: where it starts, and the factor after a failed pass.
 DAMPING, CAUTION = 0.01, 10.0
-
-# The first ridge suits at least this violation. With far more free rows than K has rank, as when
-# w = 0, a smaller one lets rounding in F push them out of the box.
-FIRST_VIOLATION = 1e-4
 
 # Exchanges can cycle. After this many, variables may only leave, which must come to an end.
 MOST_EXCHANGES = 8
@@ -24,10 +20,6 @@ MOST_EXCHANGES = 8
 # Pivots cost so little that they are the first resort up to this many free variables, or up to the
 # second number if the violation is small enough to promise few of them.
 FEW, SOME, NEARLY = 30, 250, 0.05
-
-# A factor is kept for the next pass if it cut the violation to this share, and is not so small
-# that a new one costs nothing.
-KEPT_IF, KEPT_ROWS = 1 / 30, 64
 
 # Past these, a new working set does more good than more work on this one.
 MOST_PASSES, MOST_PIVOTS = 8, 200
@@ -43,17 +35,13 @@ def polish(block: Block, goal: float, progress: Progress) -> Block:
     damping, violation = DAMPING, block.violation()
     if isinstance(K, Panels):
         goal = max(goal, violation * PANEL_DIGITS)
-    system: System | None = None
-    for attempt in range(MOST_PASSES // 2 if isinstance(K, Panels) else MOST_PASSES):
+    for _ in range(MOST_PASSES // 2 if isinstance(K, Panels) else MOST_PASSES):
         # The ridge keeps the step short along directions in which K is flat, as it is for
         # near-duplicate rows and low-rank kernels. It vanishes with the violation.
-        if system is None:
-            force = violation if attempt else max(violation, FIRST_VIOLATION)
-            ridge = rounding + damping * force / block.size()
-            system = _system(block, ridge)
-        new, settled = _exchange(block, system, goal, progress)
+        ridge = rounding + damping * violation / block.size()
+        new, settled = _exchange(block, ridge, goal, progress)
         moved = block.moved(new)
-        before, after = violation, moved.violation()
+        after = moved.violation()
         better = moved.gain > block.gain or after <= goal
         if better:
             block, violation = moved, after
@@ -65,15 +53,11 @@ def polish(block: Block, goal: float, progress: Progress) -> Block:
             break
         else:
             damping *= CAUTION
-        if violation > KEPT_IF * before or len(new) <= KEPT_ROWS:
-            system = None  # this ridge holds the step back too much to be worth its factor
     if not isinstance(K, Panels) and (block is start or _pivots_are_quick(block, violation)):
-        return block.improved(pivot(block, _system(block, rounding), goal, progress, MOST_PIVOTS))
+        # Each pivot takes a new factor, so a large free set gets fewer.
+        most = MOST_PIVOTS * SOME**2 // max(np.count_nonzero(block.is_free()), SOME) ** 2
+        return block.improved(pivot(block, rounding, goal, progress, int(most) + 1))
     return block
-
-
-def _system(block: Block, ridge: Floats) -> System:
-    return Cholesky(block.K, ridge) if isinstance(block.K, np.ndarray) else block.K.system(ridge)
 
 
 def _pivots_are_quick(block: Block, violation: float) -> bool:
@@ -81,7 +65,7 @@ def _pivots_are_quick(block: Block, violation: float) -> bool:
     return bool(free <= FEW or (free <= SOME and violation < NEARLY))
 
 
-def _exchange(block: Block, system: System, goal: float, progress: Progress) -> tuple[Floats, bool]:
+def _exchange(block: Block, ridge: Floats, goal: float, progress: Progress) -> tuple[Floats, bool]:
     """Solve for the free variables, fix all that leave the box, free all violators, and repeat."""
     beta, lo, hi = block.beta, block.lo, block.hi
     new, pull, is_free = beta, block.F, block.is_free()
@@ -92,23 +76,23 @@ def _exchange(block: Block, system: System, goal: float, progress: Progress) -> 
     inner_lo, inner_hi = block.inner_bounds(beta, goal)
     while is_free.any():
         progress(WORKING)
-        d, shift = system.step(is_free, pull - b, block.total - new.sum())
+        d, shift = newton_step(block.K, ridge, is_free, pull - b, block.total - new.sum())
         new, b = new + d, b + shift
-        pull = block.gradient(new) - system.ridge * (new - beta)
+        pull = block.gradient(new) - ridge * (new - beta)
         enter = (Conditions.of(new, lo, hi).breaches(pull, b) > goal / 4) & ~is_free
         under, over = (new < inner_lo) & is_free, (new > inner_hi) & is_free
         leave = under | over
         exchanges += 1
         if leave.any():
             new = np.where(under, lo, np.where(over, hi, new))
-            pull = block.gradient(new) - system.ridge * (new - beta)
+            pull = block.gradient(new) - ridge * (new - beta)
         elif exchanges >= MOST_EXCHANGES or not enter.any():
             return new, not enter.any()
         is_free = is_free ^ (leave | enter if exchanges < MOST_EXCHANGES else leave)
     return new, False
 
 
-def pivot(block: Block, system: System, goal: float, progress: Progress, most: int) -> Floats:
+def pivot(block: Block, ridge: Floats, goal: float, progress: Progress, most: int) -> Floats:
     """Change the active set one variable at a time. This is slow, but every step is an ascent."""
     lo, hi, new, F = block.lo, block.hi, block.beta, block.F
     is_free, lengths = block.is_free(), block.K.diagonal()
@@ -128,7 +112,7 @@ def pivot(block: Block, system: System, goal: float, progress: Progress, most: i
             if refinements > 2:
                 break  # what is left is rounding
             is_free[worst] = True
-        d = system.step(is_free, F - b, 0.0)[0]
+        d = newton_step(block.K, ridge, is_free, F - b, 0.0)[0]
         # An outlier's step can be lost in the others' rounding, so the shortest row balances them.
         shortest = np.where(is_free, lengths, np.inf).argmin()
         d[shortest] = 0.0

@@ -6,14 +6,13 @@ import threading
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
 import osqp
 from scipy.sparse import csc_matrix
 
-from svmcore.kernels import Array, Floats
+from svmcore.kernels import Floats
 
 # With any other status, x holds no iterate. No status is proof: thin gaps come back "infeasible".
 HAS_ITERATE = (
@@ -78,12 +77,8 @@ def iterations(program: Program, most: int, **settings: Any) -> Iterator[Answer]
 
 
 def _set_up(program: Program, settings: dict[str, Any]) -> osqp.OSQP | None:
-    n = len(program.q)
-    places, P_rows, P_starts, A_rows, A_starts = _sparsity(n)
-    P = csc_matrix((program.P.take(places), P_rows, P_starts), shape=(n, n))
-    entries = np.ones(2 * n)
-    entries[1::2] = program.balance
-    A = csc_matrix((entries, A_rows, A_starts), shape=(n + 1, n))
+    # OSQP reads only P's upper triangle.
+    P, A = csc_matrix(np.triu(program.P)), csc_matrix(program.A)
     solver = osqp.OSQP(algebra="builtin")  # naming it skips a search for other back ends
     try:
         solver.setup(P, program.q, A, program.l, program.u, verbose=False, **settings)
@@ -131,16 +126,6 @@ def _solve_listening(solver: osqp.OSQP) -> tuple[Any, bool]:
     finally:
         signal.pthread_sigmask(signal.SIG_SETMASK, mask)
     return done.result(), interrupted
-
-
-@lru_cache(maxsize=16)
-def _sparsity(n: int) -> tuple[Array, ...]:
-    """Where P's upper triangle lies in P, then its and A's row indices and column starts."""
-    columns, rows = np.tril_indices(n)
-    count = np.arange(n + 1, dtype=np.int32)
-    A_rows = np.column_stack([count[:n], np.full(n, n, dtype=np.int32)]).ravel()
-    starts = count.cumsum(dtype=np.int32)
-    return columns * n + rows, rows.astype(np.int32), starts, A_rows, 2 * count
 
 
 # solve() swaps the process's SIGINT handler in and out, so two overlapping calls would leave

@@ -17,12 +17,11 @@ from scipy.linalg.lapack import dposv
 from svmcore.kernels import Flags, Floats
 from svmcore.progress import Progress
 from svmcore.solver.block import balance
-from svmcore.solver.gram import TILE_VALUES, chunks
+from svmcore.solver.gram import TILE_VALUES, WORKING, chunks
 from svmcore.solver.iterate import Iterate
 from svmcore.solver.kkt import Conditions
 from svmcore.solver.nystrom import FEATURE_ROUNDING, low_rank
 from svmcore.solver.problem import Problem
-from svmcore.solver.threads import WORKING
 from svmcore.solver.tolerances import EPSILON
 
 # The first band holds every row. Narrowing it faster costs more steps a level than it saves.

@@ -9,7 +9,7 @@ from svmcore.errors import PrecisionError
 from svmcore.kernels import RBF, Linear, Polynomial
 from svmcore.progress import on_claim, unwatched
 from svmcore.solver import conjugate, newton_route, solve
-from svmcore.solver.factor import Cholesky, LowRank
+from svmcore.solver.factor import LowRank, newton_step
 from svmcore.solver.gram import Rows, matrix, product
 from svmcore.solver.iterate import Iterate
 from svmcore.solver.problem import reduce
@@ -100,26 +100,12 @@ def test_every_cheap_gradient_is_within_its_stated_error(how, features):
     assert (np.abs(iterate.F - true) <= iterate.error).all()
 
 
-def test_an_updated_factor_gives_the_step_of_a_fresh_one():
-    X, g = noisy(300, 8)
-    K, ridge, is_free = RBF(0.3)(X, X), np.full(300, 1e-6), np.arange(300) < 250
-    updated = Cholesky(K, ridge)
-    updated.step(is_free, g, 0.0)
-    is_free[[3, 77, 260, 299]] ^= True
-    (d, b), (fresh_d, fresh_b) = (
-        updated.step(is_free, g, 0.5),
-        Cholesky(K, ridge).step(is_free, g, 0.5),
-    )
-    np.testing.assert_allclose([*d, b], [*fresh_d, fresh_b], atol=1e-8)
-    assert d.sum() == pytest.approx(0.5)
-
-
 @pytest.mark.parametrize("ridge", [1e-3, 1e-11], ids=["normal equations", "decomposition"])
 @pytest.mark.parametrize("free", [4, 60])
 def test_a_step_among_the_features_solves_the_free_rows_system(ridge, free):
     X, _ = noisy(80, 5)
     K, g, is_free = LowRank(X, 2.0), X @ np.arange(5.0) + 1, np.arange(80) < free
-    d, b = K.system(np.full(80, ridge)).step(is_free, g, 0.5)
+    d, b = newton_step(K, np.full(80, ridge), is_free, g, 0.5)
     np.testing.assert_allclose((K @ d + ridge * d + b)[is_free], g[is_free], atol=1e-8)
     assert (d.sum(), d[~is_free].any()) == (pytest.approx(0.5), False)
 

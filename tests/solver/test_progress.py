@@ -8,7 +8,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 from svmcore.kernels import RBF, Linear
 from svmcore.solver import progress, solve
-from svmcore.solver.threads import borrowed_cores
+from svmcore.solver.threads import one_blas_thread
 from tests.solver.checks import KERNELS, named, noisy
 
 
@@ -89,7 +89,7 @@ def test_concurrent_solves_agree_and_leave_the_thread_settings_alone(limit):
 
 def test_the_last_solve_to_finish_restores_the_threads_whoever_began():
     with threadpool_limits(2), ThreadPoolExecutor(1) as pool:
-        before, mine, theirs = blas_threads(), borrowed_cores(), borrowed_cores()
+        before, mine, theirs = blas_threads(), one_blas_thread(), one_blas_thread()
         mine.__enter__()
         pool.submit(theirs.__enter__).result()
         mine.__exit__(None, None, None)
