@@ -2,6 +2,7 @@
 
 import numpy as np
 from scipy.linalg import cho_factor, cho_solve
+from scipy.sparse import csr_array
 from scipy.sparse.linalg import LinearOperator, cg
 
 from svmcore.kernels import Array, Floats, Ints
@@ -9,8 +10,9 @@ from svmcore.progress import Progress
 from svmcore.solver.gram import CHUNK_VALUES, TILE_SIDE, WORKING, chunks
 from svmcore.solver.nystrom import Landmarks
 from svmcore.solver.problem import Problem
+from svmcore.solver.tolerances import EPSILON32
 
-MOST_BYTES = 120 << 20  # a whole triangle of about 7,800 rows
+MOST_BYTES = 80 << 20  # a whole triangle of about 6,400 rows
 
 # A step ends once its residual has shrunk this much. The next step starts from there.
 REDUCTION, MOST_ITERATIONS = 0.03, 60
@@ -19,8 +21,8 @@ REDUCTION, MOST_ITERATIONS = 0.03, 60
 class Panels:
     """A working set's K, as the panels of rows that make up its lower triangle, in float32.
 
-    Panels are kept while memory lasts, and the rest are recomputed for each product. Products are
-    good to about seven digits, so they steer steps but certify nothing.
+    Panels are kept while memory lasts, sparsely where they can be, and the rest are recomputed for
+    each product. Products are good to about seven digits, so they steer steps but certify nothing.
     """
 
     dtype = np.dtype(np.float64)
@@ -30,6 +32,7 @@ class Panels:
         points, self._diagonal = problem.points[rows], problem.diagonal[rows]
         self._points: Array = points.astype(dtype, copy=False)
         self._kept: dict[int, Array] = {}
+        self._room = MOST_BYTES
         # The preconditioner is a low-rank copy of K, with the rest of its diagonal.
         rank = max(min(TILE_SIDE, CHUNK_VALUES // len(rows)), 8)
         marks = Landmarks(self._kernel, points[:rank], self._diagonal[:rank], 1e-6)
@@ -45,7 +48,7 @@ class Panels:
         for run in chunks(len(d), TILE_SIDE / 4):
             panel = self._kept[run.start] if run.start in self._kept else self._panel(run)
             sums[run] += panel @ single[: run.stop]
-            sums[: run.stop] += single[run] @ panel
+            sums[: run.stop] += panel.T @ single[run]
             self._progress(WORKING)
         return sums * size
 
@@ -53,7 +56,13 @@ class Panels:
         panel = np.empty((run.stop - run.start, run.stop), dtype=self._points.dtype)
         self._kernel.fill(self._points[run], self._points[: run.stop], panel)
         panel[:, run] /= 2  # the square on the diagonal is used twice
-        if panel.itemsize * run.stop**2 / 2 < MOST_BYTES:
+        if self._room > 0:
+            # Under a large γ, most values are so small that float32's rounding would lose them.
+            matters = np.abs(panel) > EPSILON32 / 100 * self._diagonal.min()
+            size = min(panel.nbytes, 12 * int(np.count_nonzero(matters)))
+            if size < panel.nbytes / 2:
+                panel = csr_array(panel * matters)
+            self._room -= panel.nbytes if isinstance(panel, np.ndarray) else size
             self._kept[run.start] = panel
         return panel
 

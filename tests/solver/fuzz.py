@@ -32,7 +32,10 @@ def assert_routes_agree(*problem):
     first, second = (solve(*problem, solver=name) for name in ("osqp", "newton"))
     assert_optimal(first)
     assert_optimal(second)
-    np.testing.assert_allclose(first.certificate.dual, second.certificate.dual, rtol=1e-8)
+    # An error of v in every f moves the dual by at most v Σα.
+    one, other = first.certificate, second.certificate
+    doubt = (one.violation + other.violation) * first.alpha.sum()
+    np.testing.assert_allclose(one.dual, other.dual, rtol=1e-12, atol=doubt)
     return first.route
 
 
