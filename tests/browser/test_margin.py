@@ -88,7 +88,7 @@ def test_controls_show_the_experiment_after_page_switches_and_new_data(visit):
         assert visitor.page.get_by_role("radio", name=option).is_checked()
     pair = visitor.page.get_by_role("combobox", name="Pair of classes")
     for a, b, c in ("abc", "def"):
-        visitor.upload("three.csv", f"x,k\n0,{a}\n1,{a}\n4,{b}\n5,{b}\n8,{c}\n9,{c}\n".encode())
+        visitor.upload("three.csv", f"x,class\n0,{a}\n1,{a}\n4,{b}\n5,{b}\n8,{c}\n9,{c}\n".encode())
         assert pair.input_value() == f"{a} against {b}"
 
 

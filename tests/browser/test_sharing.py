@@ -9,7 +9,7 @@ from svmcore.experiment.formats.link import Link, to_link
 from svmcore.experiment.gallery import open_lesson
 from tests.browser.driver import PLOT, ROOT, Visitor, serve
 
-CSV = b"height,weight,verdict\n3,3,yes\n4,3,yes\n1,1,no\n0,1,no\n"
+CSV = b"height,weight,class\n3,3,yes\n4,3,yes\n1,1,no\n0,1,no\n"
 
 
 def shared_link(visitor):

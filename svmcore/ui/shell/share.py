@@ -16,7 +16,7 @@ from svmcore.ui.widgets.browser_button import copy_button
 from svmcore.ui.widgets.downloads import download
 
 FRAME_WIDTH = 700
-FRAME_HEIGHT = 640  # the compact view, with two lines of facts
+FRAME_HEIGHT = 700  # the compact view, with three lines of facts
 EXERCISE_FRAME_HEIGHT = 900
 
 
