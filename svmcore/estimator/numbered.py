@@ -55,16 +55,20 @@ class OnDemand:
         return self.whole_diagonal[_numbers(X)]
 
 
+@dataclass(frozen=True)
 class Released:
     """The kernel of a finished solution on numbered rows, which holds none of them."""
 
-    def __call__(self, *rows: Floats) -> Floats:
+    typical: float  # the mean K(x, x) of the support vectors
+
+    def __call__(self, X: Floats, Z: Floats) -> Floats:
         raise MarginLabError(
             "This solution knows its rows only by number. Score new rows with the model's own "
             "decision_function."
         )
 
-    diagonal = __call__
+    def diagonal(self, X: Floats) -> Floats:
+        return np.full(len(X), self.typical)
 
 
 @dataclass(frozen=True, eq=False)

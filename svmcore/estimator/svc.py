@@ -76,17 +76,17 @@ class SVC(FittedAttributes, ClassifierMixin, BaseEstimator):
         """Each pair's own f(x), as (rows, pairs)."""
         self._check_fitted()
         Z = new_rows(self, X)
-        solutions = [pair.model.solution_ for pair in self.pairs_]
         if self._numbered:
-            f = self._numbered.decisions(Z, [solution.f for solution in solutions], self._is_linear)
-        else:
-            f = np.vstack(
-                [
-                    np.column_stack([s.decision_function(part) for s in solutions])
-                    for part in dense_parts(Z)
-                ]
-            )
-        return settle_ties(f)
+            functions = [pair.model.solution_.f for pair in self.pairs_]
+            return settle_ties(self._numbered.decisions(Z, functions, self._is_linear), functions)
+        # Each function copies its support vectors, so they are made one at a time.
+        one_by_one = (pair.model.solution_.f for pair in self.pairs_)
+        return np.hstack(
+            [
+                settle_ties(np.concatenate([f(part) for part in dense_parts(Z)])[:, None], [f])
+                for f in one_by_one
+            ]
+        )
 
     def votes(self, X: ArrayLike) -> Ints:
         """How many pairs each class wins, as (rows, classes)."""

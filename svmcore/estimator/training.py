@@ -138,7 +138,8 @@ def _fit(
         support = [rows[s.support] for (_, _, rows), s in zip(pairs, solutions, strict=True)]
         kept = np.concatenate([*support, *(inputs.X[rows, 0] for rows in support)])
         model._numbered = inputs.numbered.only(np.unique(kept).astype(np.intp))
-        solutions = [replace(solution.completed(), kernel=Released()) for solution in solutions]
+        released = Released(float(inputs.kernel.diagonal(inputs.X[np.concatenate(support)]).mean()))
+        solutions = [replace(solution.completed(), kernel=released) for solution in solutions]
     return install(model, solutions)
 
 

@@ -11,7 +11,7 @@ from svmcore.data.dataset import Dataset
 from svmcore.data.preprocess import Preprocessor
 from svmcore.errors import FitError, NotSeparableError
 from svmcore.estimator import SVC, resolve_kernel, train
-from svmcore.estimator.ties import later_wins
+from svmcore.estimator.ties import later_wins, settle_ties
 from svmcore.experiment.settings import Settings
 from svmcore.kernels import Floats, Ints
 from svmcore.progress import Progress, Update, unwatched
@@ -97,7 +97,8 @@ class PairResult:
     @cached_property
     def places(self) -> Ints:
         """Indexes into PLACES. As in `predict`, f = 0 counts for the +1 class."""
-        wrong = later_wins(self.solution.decision) != (self.solution.y > 0)
+        f = settle_ties(self.solution.decision[:, None], [self.solution.f])[:, 0]
+        wrong = later_wins(f) != (self.solution.y > 0)
         cases = [wrong, self.agreement < 1, self.agreement == 1]
         return np.select(cases, [MISCLASSIFIED, INSIDE, ON], OUTSIDE)
 

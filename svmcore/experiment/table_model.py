@@ -17,6 +17,7 @@ from svmcore.data.preprocess import Preprocessor
 from svmcore.data.schema import Category, Schema
 from svmcore.data.table import Table, TableSource, is_numeric
 from svmcore.errors import FormatError
+from svmcore.estimator.ties import settle_ties
 from svmcore.experiment.decision_rule import AT_THE_BOUNDARY, DecisionRule
 from svmcore.experiment.formats import model_file
 from svmcore.experiment.formats.files import write_whole
@@ -96,6 +97,7 @@ class TableModel:
             with np.errstate(over="ignore", invalid="ignore"):  # `tally` refuses what overflows
                 X = self.preprocessor.transform(features.iloc[part])
                 f = np.column_stack([function(X) for function in self.functions])
+                f = settle_ties(f, self.functions)
             parts.append(tally(f, np.arange(classes), classes, self.rule))
         return Votes.joined(parts)
 

@@ -7,7 +7,6 @@ import numpy as np
 
 from svmcore.errors import DataError
 from svmcore.estimator import SVC
-from svmcore.estimator.ties import settle_ties
 from svmcore.experiment.decision_rule import AT_THE_BOUNDARY, DecisionRule
 from svmcore.kernels import Floats, Ints
 
@@ -61,7 +60,7 @@ def tally(f: Floats, known: Ints, classes: int, rule: DecisionRule) -> Votes:
         raise DataError(
             "A row has values so large that its decision value overflows. Correct or remove it."
         )
-    f, rows = settle_ties(f), np.arange(len(f))
+    rows = np.arange(len(f))
     negative, positive = known[np.array(np.triu_indices(len(known), 1))]
     # duels[row, i, j] is the f(x) of the pair of i and j, signed in favour of i.
     duels = np.full((len(f), classes, classes), np.nan)

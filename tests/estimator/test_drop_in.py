@@ -87,6 +87,13 @@ def test_a_row_on_the_boundary_goes_to_the_later_class(kernel, solver):
     assert (model.decision_function([[1, 1]]), model.predict([[1, 1]])) == (0, "b")
 
 
+@pytest.mark.parametrize("kernel", ["linear", "poly", lambda A, B: A @ B.T])
+def test_values_that_are_all_tiny_are_no_ties(kernel):
+    rows = 1e-7 * np.array([[-2.0], [-1.0], [1.0], [2.0]])
+    model = SVC(kernel=kernel, degree=1, gamma=1.0).fit(rows, [0, 0, 1, 1])
+    assert model.predict(rows).tolist() == [0, 0, 1, 1]
+
+
 @pytest.mark.parametrize("weights", ["balanced", {0: 2, 1: 1, 2: 5}, {1: 3}, {2: 5}])
 def test_a_class_of_no_weight_leaves_class_weight_working(weights):
     model = SVC(class_weight=weights).fit(X, y, sample_weight=y != 2)
