@@ -55,8 +55,8 @@ def polish(block: Block, goal: float, progress: Progress) -> Block:
             damping *= CAUTION
     if not isinstance(K, Panels) and (block is start or _pivots_are_quick(block, violation)):
         # Each pivot takes a new factor, so a large free set gets fewer.
-        most = MOST_PIVOTS * SOME**2 // max(np.count_nonzero(block.is_free()), SOME) ** 2
-        return block.improved(pivot(block, rounding, goal, progress, int(most) + 1))
+        most = MOST_PIVOTS * SOME**2 // max(int(block.is_free().sum()), SOME) ** 2
+        return block.improved(pivot(block, rounding, goal, progress, most + 1))
     return block
 
 
