@@ -73,7 +73,7 @@ def measure_payoff(evaluation: Evaluation, goal: Goal | None) -> Payoff:
     if rule.goal is not None and rule.goal.kind == "profit":
         worth = np.where(positive, rule.goal.profit(1, 1), rule.goal.profit(1, 0))
         without_model = int(worth.sum() > 0)  # everyone or no one
-        advantage = Difference.of((acts - without_model) * worth, held.groups)
+        advantage = Difference.of((acts - without_model) * worth.astype(float), held.groups)
     return Payoff(
         rule,
         replace(evaluation.scores, confusion=confusion),
