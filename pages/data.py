@@ -12,7 +12,7 @@ from svmcore.data.dataset import Dataset
 from svmcore.experiment.column_table import PREVIEW_COLUMNS, notes_on, preview
 from svmcore.experiment.sources import Absent, Drawn, Upload
 from svmcore.ui.data.columns import show_columns
-from svmcore.ui.shell import fitted, frame, uploads
+from svmcore.ui.shell import fitted, frame, leak_flag, uploads
 from svmcore.ui.widgets.file_input import Incoming
 from svmcore.ui.widgets.text import literal, show_table
 from svmcore.wording import counted
@@ -32,6 +32,9 @@ if isinstance(source, Upload):
     uploads.FILE_INPUT.reading_controls("reading", Incoming.again(source), table)
 if isinstance(dataset, str):
     st.error(literal(dataset), icon=":material/error:")
+else:
+    with st.container():
+        leak_flag.flag_leaks(dataset)
 
 shown = preview(table)
 show_table(shown, digits=10, most=7, alt="Rows")

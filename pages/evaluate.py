@@ -10,7 +10,7 @@ from svmcore.ui.evaluate import tabs
 from svmcore.ui.evaluate.compare import compare_tab
 from svmcore.ui.evaluate.decision import decision_tab
 from svmcore.ui.evaluate.split_control import split_control
-from svmcore.ui.shell import fitted, frame, validated
+from svmcore.ui.shell import fitted, frame, leak_flag
 from svmcore.ui.widgets.controls import Panels, show_tabs
 from svmcore.ui.widgets.text import literal
 
@@ -32,7 +32,7 @@ heading.header(literal(experiment.source.title), anchor=False)
 with heading:
     split_control(result.dataset)
 with st.container():
-    validated.flag_leaks(result)
+    leak_flag.flag_leaks(result.dataset)
 
 show_tabs("evaluate", PANELS, result)
 

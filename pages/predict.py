@@ -14,7 +14,7 @@ from svmcore.ui.predict import model_file
 from svmcore.ui.predict.explanation import show_explanation
 from svmcore.ui.predict.scoring import Rows, file_to_score, show_scored
 from svmcore.ui.predict.typed_row import typed_row
-from svmcore.ui.shell import frame, validated
+from svmcore.ui.shell import frame, leak_flag
 from svmcore.ui.shell.long_work import Invitation
 from svmcore.ui.widgets.controls import Panels, show_tabs
 from svmcore.ui.widgets.text import literal
@@ -38,7 +38,7 @@ if not opened:
         model_file.download_button(answering.model)
 with st.container():
     if answering.result is not None:
-        validated.flag_leaks(answering.result)
+        leak_flag.flag_leaks(answering.result.dataset)
     if answering.model.rule.goal is not None:
         rule = rule_text(answering.model.rule, answering.model.classes)
         st.info(literal(rule), icon=":material/flag:")

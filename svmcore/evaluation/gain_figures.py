@@ -86,8 +86,9 @@ def recall_figure(scores: Scores) -> Figure:
         "hovertemplate": "%{x:.1%}<extra></extra>",
     }
     guess, ends = 1 / len(scores.classes), [-1, len(scores.classes)]
+    dotted = _DOTTED | {"color": INK}  # it crosses the bars
     return figure(
-        [bars, _line([guess] * 2, ends, "", name="At random", line=_DOTTED, hoverinfo="skip")],
+        [bars, _line([guess] * 2, ends, "", name="At random", line=dotted, hoverinfo="skip")],
         xaxis=axis("Share of the class's rows found", range=[0, 1], tickformat=".0%"),
         yaxis=names_axis(scores.classes),
     )

@@ -16,7 +16,7 @@ from svmcore.evaluation.tuning import Tuning, search_base, tune
 from svmcore.experiment.result import Result
 from svmcore.progress import OutOfTimeError, time_limited, unwatched
 from svmcore.ui.host import estimates, work
-from svmcore.ui.shell import state, validated
+from svmcore.ui.shell import leak_flag, state, validated
 from svmcore.ui.shell.long_work import Invitation, run
 
 QUICK_IMPORTANCE = 40_000  # rows × features × rival classes that take about a second
@@ -107,7 +107,7 @@ def findings(result: Result) -> Findings:
         measured if isinstance(measured, Importance) else None,
         _searches().get(_search_key()),
         compared if isinstance(compared, Comparison) else None,
-        validated.leaks(result),
+        leak_flag.leaks(result.dataset),
     )
 
 

@@ -115,5 +115,6 @@ def test_a_possible_leak_is_flagged_and_left_out_in_one_click():
     frame.insert(1, "exit fee", (frame["class"] == "yes") * 50 + frame.index % 7)
     app = visit(upload(start(), "leaky.csv", csv(frame)), "evaluate", "Scores")
     assert "“exit fee” predicts “class” almost by itself" in text(app)
+    assert "almost by itself" in text(run(app.switch_page("pages/data.py")))
     assert "almost by itself" not in text(press(app, "Leave out “exit fee”"))
     assert experiment_of(app).roles.features == ("income", "noise", "plan")
