@@ -28,16 +28,19 @@ def _link(source: Generated, settings: Settings) -> str:
 
 def _slow_link(size: int, seed: int) -> str:
     """Classes that overlap, and a narrow kernel that must wind between them."""
-    return _link(Generated(size=size, gap=0.0, seed=seed), Settings("rbf", False, 1e6, gamma=100.0))
+    return _link(
+        Generated(size=size, gap=0.01, seed=seed), Settings("rbf", False, 1e6, gamma=100.0)
+    )
 
 
 @asynccontextmanager
 async def _slow_fits(url: str, size: int, count: int) -> AsyncIterator[None]:
-    async def visit(seed: int) -> None:
-        async with Client(url, _slow_link(size, seed)):
+    async def visit(query: str) -> None:
+        async with Client(url, query):
             pass
 
-    visits = [asyncio.create_task(visit(seed)) for seed in range(count)]
+    queries = [_slow_link(size, seed) for seed in range(count)]
+    visits = [asyncio.create_task(visit(query)) for query in queries]
     try:
         await asyncio.sleep(HEAD_START_SECONDS)
         yield

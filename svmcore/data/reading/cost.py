@@ -37,6 +37,7 @@ class Cost:
 
     cells: int  # in the table
     memory: int  # bytes at the peak of `read_cells`
+    text_columns: int = 0  # of delimited text, each of which is still to be typed
 
 
 def reading_cost(data: bytes | memoryview) -> Cost:
@@ -93,4 +94,4 @@ def _text_cost(data: bytes | memoryview) -> Cost:
     cells = min(int(scale * (separators + len(lines))), limits.MAX_CELLS)
     columns = min(separators // max(len(lines), 1), limits.MAX_COLUMNS)
     table = _BYTES_PER_TEXT_CELL * cells + _BYTES_PER_COLUMN * columns
-    return Cost(cells, _TEXT_COPIES * len(data) + table)
+    return Cost(cells, _TEXT_COPIES * len(data) + table, columns)

@@ -13,6 +13,8 @@ from svmcore.experiment.result import Outcome
 from svmcore.experiment.settings import Settings
 
 FLOAT = 8
+# Measured. A cell is held as text, as a number and in the frame; pandas adds much to each column.
+TYPING_BYTES_A_CELL, TYPING_BYTES_A_COLUMN = 21, 9_000
 
 _widths: weakref.WeakKeyDictionary[Dataset, int] = weakref.WeakKeyDictionary()
 
@@ -20,7 +22,10 @@ _widths: weakref.WeakKeyDictionary[Dataset, int] = weakref.WeakKeyDictionary()
 def reading(content: bytes | memoryview) -> int:
     """To read a file and type its columns."""
     cost = reading_cost(content)
-    return max(cost.memory, len(content) + 2 * FLOAT * cost.cells)
+    # A format that holds numbers has no columns of text to type.
+    a_cell = TYPING_BYTES_A_CELL if cost.text_columns else 2 * FLOAT
+    typing = a_cell * cost.cells + TYPING_BYTES_A_COLUMN * cost.text_columns
+    return max(cost.memory, len(content) + typing)
 
 
 def fit(dataset: Dataset, settings: Settings) -> int:
