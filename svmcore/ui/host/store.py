@@ -96,7 +96,11 @@ class Store:
                 entry.users.discard(visitor)
                 if not entry.users:
                     del self._results[name]
-            self._upload_bytes()
+
+    def forget_dropped_uploads(self) -> None:
+        """An upload's key has the file's name, so it must not outlast the upload."""
+        with self._lock:
+            self._uploads = {k: kept for k, kept in self._uploads.items() if kept[0]() is not None}
 
     def keep(self, key: Hashable, upload: T) -> T:
         """The store's own copy of an upload. It stays, and counts, while anything refers to it."""
@@ -157,7 +161,7 @@ class Store:
         return memory > SMALL_SHARE * self.budget
 
     def _upload_bytes(self) -> int:
-        self._uploads = {key: kept for key, kept in self._uploads.items() if kept[0]() is not None}
+        self.forget_dropped_uploads()
         return sum(memory for _, memory in self._uploads.values())
 
     def _evict(self, sparing: Name | None = None) -> None:

@@ -71,6 +71,7 @@ def _keep_time() -> None:
             del collections[0]
             streamlit_internals.sweep_downloads()
             process.collect_everything()
+            process.STORE.forget_dropped_uploads()
             process.release_memory()
         elif _busy.is_set():
             # Python's own collector counts objects, not bytes, and would let old data pile up.

@@ -6,7 +6,7 @@ from streamlit.testing.v1 import AppTest
 
 from svmcore.experiment.experiment import Experiment
 from svmcore.experiment.sources import Generated
-from svmcore.ui.host import jobs, store, work
+from svmcore.ui.host import disk, jobs, store, work
 from svmcore.ui.host.process import STORE
 from svmcore.ui.shell import fitted
 from svmcore.ui.shell.frame import PAGES
@@ -62,7 +62,10 @@ def test_a_full_temporary_folder_loses_nothing_that_memory_can_hold(monkeypatch)
 
     monkeypatch.setattr(store, "LEAST_ON_DISK", 1)
     monkeypatch.setattr(tempfile, "TemporaryFile", full)
-    assert "Optimal" in text(upload(start(), "full.csv", LI_HANG))
+    monkeypatch.setattr(disk, "free_bytes", lambda: 0)
+    app = upload(start(), "full.csv", LI_HANG)
+    assert "Optimal" in text(app)
+    assert "temporary folder is full" in app.sidebar.warning[0].value
 
 
 def _search_page():
