@@ -9,6 +9,8 @@ from collections.abc import Callable
 from contextvars import ContextVar
 from dataclasses import dataclass
 
+INTERVAL = 0.1  # seconds between the calls of a `paced` callback
+
 
 @dataclass(frozen=True, eq=False)
 class Update:
@@ -47,6 +49,19 @@ def begin_step(progress: Progress, doing: str, done: float | None = None) -> Pro
     update = Update(doing, done)
     progress(update)
     return lambda _: progress(update)
+
+
+def paced(progress: Progress) -> Progress:
+    """The same callback, called only once in each interval."""
+    due = time.monotonic() + INTERVAL
+
+    def call(update: Update) -> None:
+        nonlocal due
+        if time.monotonic() >= due:
+            progress(update)
+            due = time.monotonic() + INTERVAL
+
+    return call
 
 
 def time_limited(progress: Progress, seconds: float) -> Progress:

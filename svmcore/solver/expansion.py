@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmcore.kernels import Array, Floats, Kernel, with_shortcuts
-from svmcore.progress import Progress, Update, unwatched
+from svmcore.progress import Progress, Update, paced, unwatched
 from svmcore.solver.gram import CHUNK_VALUES, Rows, chunks, product
 from svmcore.solver.problem import median
-from svmcore.solver.progress import paced
+from svmcore.solver.threads import one_blas_thread
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +29,7 @@ class Expansion:
         centre = median(X) if shifted else np.zeros(X.shape[1])
         return cls(kernel, centre, X - centre, beta, 0.0)
 
+    @one_blas_thread()
     def __call__(self, Z: Array, progress: Progress = unwatched) -> Floats:
         """f for each row of Z, in float64 or in Z's own precision if that is higher."""
         kernel, dtype = with_shortcuts(self.kernel), np.promote_types(Z.dtype, np.float64).type

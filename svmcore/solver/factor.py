@@ -2,13 +2,60 @@
 
 import numpy as np
 from scipy.linalg import svd
-from scipy.linalg.lapack import dposv, dpotrf, dpotrs, spotrf
+from scipy.linalg.blas import dtrsm, dtrsv
+from scipy.linalg.lapack import dgesv, dposv, dpotrf, dpotrs, spotrf
 
 from svmcore.kernels import Array, Flags, Floats, Ints
 from svmcore.solver.block import Matrix
 
+# Updating a factor beats making a new one from this many rows on, until this share has changed.
+LEAST_UPDATED, MOST_CHANGED = 150, 0.25
+
 # Past this condition number ΦᵀΦ keeps too few digits, and Φ itself is decomposed.
 MOST_CONDITION = 1e13
+
+
+class System:
+    """`newton_step` for one free set after another, which on a large dense K share one factor.
+
+    LLᵀ belongs to an earlier set. Each row that has joined or left since, and b, adds a column c
+    to that system, and only L⁻¹c has to be computed.
+    """
+
+    def __init__(self, K: Matrix, ridge: Floats) -> None:
+        self.K, self.ridge, self._in_base = K, ridge, np.zeros(len(ridge), dtype=bool)
+        self._solved: dict[int, Floats] = {}
+
+    def step(self, is_free: Flags, g: Floats, total: float) -> tuple[Floats, float]:
+        K, in_base = self.K, self._in_base
+        if not isinstance(K, np.ndarray) or np.count_nonzero(is_free) < LEAST_UPDATED:
+            return newton_step(K, self.ridge, is_free, g, total)
+        if np.count_nonzero(is_free != in_base) > MOST_CHANGED * np.count_nonzero(in_base):
+            in_base = self._in_base = is_free.copy()
+            self._L = np.empty(0)  # two large factors need not be held at once
+            self._L, self._solved = cholesky(K, in_base.nonzero()[0], self.ridge), {}
+        joined, left = (is_free & ~in_base).nonzero()[0], (in_base & ~is_free).nonzero()[0]
+        h, k = dtrsv(self._L, (g * is_free)[in_base], lower=1), len(joined)
+        V = self._borders([*joined.tolist(), *left.tolist(), -1])
+        schur, side = V @ V.T, V @ h - np.concatenate([g[joined], 0 * left, [total]])
+        schur[:k, :k] -= K[np.ix_(joined, joined)] + np.diag(self.ridge[joined])
+        schur[-1, :k] = schur[:k, -1] = schur[-1, :k] - 1
+        x, d = dgesv(schur, side)[2], np.zeros(len(g))
+        d[in_base] = dtrsv(self._L, h - x @ V, lower=1, trans=1)
+        d[joined], d[left] = x[:k], 0.0
+        return d, x[-1]
+
+    def _borders(self, rows: list[int]) -> Floats:
+        """L⁻¹c: c is K's column for a joiner, a unit vector for a leaver, and ones for b (−1)."""
+        fresh = np.array([row for row in rows if row not in self._solved], dtype=np.intp)
+        if len(fresh):
+            base, left = self._in_base.nonzero()[0], self._in_base[fresh]
+            c = self.K.take(fresh, axis=0).take(base, axis=1)
+            c[left], c[fresh < 0] = fresh[left, None] == base, 1.0
+            self._solved.update(
+                zip(fresh.tolist(), dtrsm(1.0, self._L, c.T, lower=1).T, strict=True)
+            )
+        return np.array([self._solved[row] for row in rows])
 
 
 def newton_step(

@@ -9,6 +9,7 @@ import numpy as np
 
 from svmcore.kernels import Array, Floats, Ints, Shortcuts
 from svmcore.progress import Progress, Update
+from svmcore.solver.threads import in_parallel
 
 WORKING = Update("solving")
 
@@ -47,11 +48,15 @@ class Rows:
 def matrix(kernel: Shortcuts, A: Rows, progress: Progress) -> Array:
     """K(A, A). Only half of it is computed."""
     K, runs = np.empty((len(A), len(A)), dtype=A.dtype), A.runs(TILE_SIDE)
-    for i, j in combinations_with_replacement(runs, 2):
+
+    def work(place: tuple[slice, slice]) -> None:
+        i, j = place
         tile = K if len(runs) == 1 else np.empty_like(K[i, j])
         kernel.fill(A[i], A[j], tile)
         if tile is not K:
             K[j, i], K[i, j] = tile.T, tile
+
+    for _ in in_parallel(work, list(combinations_with_replacement(runs, 2))):
         progress(WORKING)
     return K
 
@@ -73,12 +78,15 @@ def product(kernel: Shortcuts, A: Rows, B: Rows, beta: Floats, progress: Progres
             progress(WORKING)
         return out
     strips = B.runs(TILE_SIDE)
-    for i in A.runs(TILE_VALUES / strips[0].stop):
+
+    def work(i: slice) -> None:
         rows = A[i]
         buffer = np.empty(len(rows) * strips[0].stop, dtype=A.dtype)
         for j in strips:
             tile = buffer[: len(rows) * (j.stop - j.start)].reshape(len(rows), -1)
             kernel.fill(rows, B[j], tile)
             out[i] += tile @ factors[j]
-            progress(WORKING)
+
+    for _ in in_parallel(work, A.runs(TILE_VALUES / strips[0].stop)):
+        progress(WORKING)
     return out

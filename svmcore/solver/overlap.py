@@ -37,8 +37,6 @@ class OverlapTest:
     def refuse_twins(self) -> None:
         """Look for identical rows with opposite labels that are both held to a hard margin."""
         problem, twins = self._problem, self._problem.twins
-        if not len(twins):
-            return
         hard = np.isinf(problem.hi - problem.lo)
         twins = twins[hard[twins] & hard[twins + 1]]
         if len(twins):

@@ -6,7 +6,7 @@ from svmcore.kernels import Floats
 from svmcore.progress import Progress
 from svmcore.solver.block import Block
 from svmcore.solver.conjugate import Panels
-from svmcore.solver.factor import newton_step
+from svmcore.solver.factor import LEAST_UPDATED, System
 from svmcore.solver.gram import WORKING
 from svmcore.solver.kkt import Conditions
 from svmcore.solver.tolerances import EPSILON
@@ -21,6 +21,8 @@ MOST_EXCHANGES = 8
 # second number if the violation is small enough to promise few of them.
 FEW, SOME, NEARLY = 30, 250, 0.05
 
+KEPT_IF = 1 / 30  # the share of the violation that a pass may leave, and keep its factor
+
 # Past these, a new working set does more good than more work on this one.
 MOST_PASSES, MOST_PIVOTS = 8, 200
 
@@ -32,16 +34,18 @@ def polish(block: Block, goal: float, progress: Progress) -> Block:
     """Ascend until the block's violation is well below `goal`, or as far as a few passes get."""
     K, goal, start = block.K, goal / 4, block
     rounding = 4 * EPSILON * K.diagonal()
-    damping, violation = DAMPING, block.violation()
+    damping, violation, system = DAMPING, block.violation(), None
     if isinstance(K, Panels):
         goal = max(goal, violation * PANEL_DIGITS)
     for _ in range(MOST_PASSES // 2 if isinstance(K, Panels) else MOST_PASSES):
         # The ridge keeps the step short along directions in which K is flat, as it is for
         # near-duplicate rows and low-rank kernels. It vanishes with the violation.
-        ridge = rounding + damping * violation / block.size()
-        new, settled = _exchange(block, ridge, goal, progress)
+        system = system or System(K, rounding + damping * violation / block.size())
+        new, settled = _exchange(block, system, goal, progress)
         moved = block.moved(new)
         after = moved.violation()
+        # A factor serves the next pass too, unless its ridge holds the step back.
+        system = system if after < KEPT_IF * violation and len(new) > LEAST_UPDATED else None
         better = moved.gain > block.gain or after <= goal
         if better:
             block, violation = moved, after
@@ -54,9 +58,7 @@ def polish(block: Block, goal: float, progress: Progress) -> Block:
         else:
             damping *= CAUTION
     if not isinstance(K, Panels) and (block is start or _pivots_are_quick(block, violation)):
-        # Each pivot takes a new factor, so a large free set gets fewer.
-        most = MOST_PIVOTS * SOME**2 // max(int(block.is_free().sum()), SOME) ** 2
-        return block.improved(pivot(block, rounding, goal, progress, most + 1))
+        return block.improved(pivot(block, rounding, goal, progress, MOST_PIVOTS))
     return block
 
 
@@ -65,7 +67,7 @@ def _pivots_are_quick(block: Block, violation: float) -> bool:
     return bool(free <= FEW or (free <= SOME and violation < NEARLY))
 
 
-def _exchange(block: Block, ridge: Floats, goal: float, progress: Progress) -> tuple[Floats, bool]:
+def _exchange(block: Block, system: System, goal: float, progress: Progress) -> tuple[Floats, bool]:
     """Solve for the free variables, fix all that leave the box, free all violators, and repeat."""
     beta, lo, hi = block.beta, block.lo, block.hi
     new, pull, is_free = beta, block.F, block.is_free()
@@ -76,16 +78,16 @@ def _exchange(block: Block, ridge: Floats, goal: float, progress: Progress) -> t
     inner_lo, inner_hi = block.inner_bounds(beta, goal)
     while is_free.any():
         progress(WORKING)
-        d, shift = newton_step(block.K, ridge, is_free, pull - b, block.total - new.sum())
+        d, shift = system.step(is_free, pull - b, block.total - new.sum())
         new, b = new + d, b + shift
-        pull = block.gradient(new) - ridge * (new - beta)
+        pull = block.gradient(new) - system.ridge * (new - beta)
         enter = (Conditions.of(new, lo, hi).breaches(pull, b) > goal / 4) & ~is_free
         under, over = (new < inner_lo) & is_free, (new > inner_hi) & is_free
         leave = under | over
         exchanges += 1
         if leave.any():
             new = np.where(under, lo, np.where(over, hi, new))
-            pull = block.gradient(new) - ridge * (new - beta)
+            pull = block.gradient(new) - system.ridge * (new - beta)
         elif exchanges >= MOST_EXCHANGES or not enter.any():
             return new, not enter.any()
         is_free = is_free ^ (leave | enter if exchanges < MOST_EXCHANGES else leave)
@@ -95,7 +97,7 @@ def _exchange(block: Block, ridge: Floats, goal: float, progress: Progress) -> t
 def pivot(block: Block, ridge: Floats, goal: float, progress: Progress, most: int) -> Floats:
     """Change the active set one variable at a time. This is slow, but every step is an ascent."""
     lo, hi, new, F = block.lo, block.hi, block.beta, block.F
-    is_free, lengths = block.is_free(), block.K.diagonal()
+    is_free, lengths, system = block.is_free(), block.K.diagonal(), System(block.K, ridge)
     stationary, refinements = bool(np.count_nonzero(is_free) < 2), 0
     for _ in range(most):
         progress(WORKING)
@@ -112,7 +114,7 @@ def pivot(block: Block, ridge: Floats, goal: float, progress: Progress, most: in
             if refinements > 2:
                 break  # what is left is rounding
             is_free[worst] = True
-        d = newton_step(block.K, ridge, is_free, F - b, 0.0)[0]
+        d = system.step(is_free, F - b, 0.0)[0]
         # An outlier's step can be lost in the others' rounding, so the shortest row balances them.
         shortest = np.where(is_free, lengths, np.inf).argmin()
         d[shortest] = 0.0

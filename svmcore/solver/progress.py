@@ -1,6 +1,5 @@
 """What the solver tells a callback while it works."""
 
-import time
 from collections.abc import Callable
 from copy import copy
 from dataclasses import dataclass, field, replace
@@ -8,13 +7,10 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from svmcore.kernels import Floats
-from svmcore.progress import Progress, Update, unwatched
+from svmcore.progress import Progress, Update, paced, unwatched
 from svmcore.solver.iterate import Iterate
 from svmcore.solver.problem import Problem
 from svmcore.wording import number
-
-# Seconds between calls during one long piece of work.
-INTERVAL = 0.1
 
 # Up to this many rows, each step's figures are recomputed from its α.
 TRACED_ROWS = 500
@@ -40,19 +36,6 @@ class Round(Update):
     def alpha(self) -> Floats:
         """One α a training row."""
         return self._problem.spread(np.abs(self._beta))
-
-
-def paced(progress: Progress) -> Progress:
-    """The same callback, called only once in each interval."""
-    due = time.monotonic() + INTERVAL
-
-    def call(update: Update) -> None:
-        nonlocal due
-        if time.monotonic() >= due:
-            progress(update)
-            due = time.monotonic() + INTERVAL
-
-    return call
 
 
 class Monitor:

@@ -1,16 +1,23 @@
 """BLAS on one thread during a solve.
 
 NumPy and SciPy each ship a BLAS with its own spinning threads, and alternating between the two
-halves the solver's speed.
+halves the solver's speed. Their cores go to tiles of the kernel, whose `exp` no BLAS shares out.
 """
 
 import os
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import cache, partial
+from typing import TypeVar
 
+import numpy as np
 import scipy.linalg  # noqa: F401  (loads both BLAS libraries, so that the search below finds them)
 from threadpoolctl import ThreadpoolController
+
+MOST_THREADS = 8  # more would only queue for Python's lock
+Task = TypeVar("Task")
 
 _lock = threading.Lock()
 _users = 0
@@ -48,3 +55,15 @@ def _set_threads(counts: list[int]) -> None:
             # The setter would otherwise obey this thread alone from now on.
             if hasattr(library, "clear_controlling_thread"):
                 library.clear_controlling_thread()
+
+
+def in_parallel(work: Callable[[Task], None], tasks: Sequence[Task]) -> Iterator[None]:
+    """Do independent tasks on the cores that BLAS was allowed, yielding after each."""
+    cores = min(min(_allowed, default=1) // max(_users, 1), MOST_THREADS)
+    return (_pool(os.getpid(), cores).map if min(cores, len(tasks)) > 1 else map)(work, tasks)
+
+
+@cache
+def _pool(process: int, cores: int) -> ThreadPoolExecutor:
+    """Starting a thread takes as long as a small task. A forked process needs a pool of its own."""
+    return ThreadPoolExecutor(cores, initializer=partial(np.seterr, all="ignore"))

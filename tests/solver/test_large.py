@@ -9,7 +9,7 @@ from svmcore.errors import PrecisionError
 from svmcore.kernels import RBF, Linear, Polynomial
 from svmcore.progress import on_claim, unwatched
 from svmcore.solver import conjugate, newton_route, solve
-from svmcore.solver.factor import LowRank, newton_step
+from svmcore.solver.factor import LowRank, System, newton_step
 from svmcore.solver.gram import Rows, matrix, product
 from svmcore.solver.iterate import Iterate
 from svmcore.solver.problem import reduce
@@ -108,6 +108,17 @@ def test_a_step_among_the_features_solves_the_free_rows_system(ridge, free):
     d, b = newton_step(K, np.full(80, ridge), is_free, g, 0.5)
     np.testing.assert_allclose((K @ d + ridge * d + b)[is_free], g[is_free], atol=1e-8)
     assert (d.sum(), d[~is_free].any()) == (pytest.approx(0.5), False)
+
+
+def test_a_factor_that_is_kept_gives_the_steps_of_fresh_ones():
+    X, _ = noisy(400, 5)
+    K, ridge, random = RBF(1.0)(X, X), np.full(400, 1e-6), np.random.default_rng(0)
+    system, is_free = System(K, ridge), np.arange(400) < 300
+    for changes in (0, 10, 20, 200):
+        is_free[random.choice(400, changes, replace=False)] ^= True
+        g = random.normal(size=400)
+        kept, fresh = system.step(is_free, g, 0.5), newton_step(K, ridge, is_free, g, 0.5)
+        np.testing.assert_allclose(np.append(*kept), np.append(*fresh), rtol=1e-6, atol=1e-6)
 
 
 def test_a_linear_margin_that_holds_most_rows_needs_no_gram_matrix():

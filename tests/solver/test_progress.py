@@ -7,7 +7,7 @@ import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from svmcore.kernels import RBF, Linear
-from svmcore.solver import progress, solve
+from svmcore.solver import solve
 from svmcore.solver.threads import one_blas_thread
 from tests.solver.checks import KERNELS, named, noisy
 
@@ -62,7 +62,7 @@ def test_a_start_with_many_rows_at_their_bound_gives_way_to_a_sharp_sketch():
 
 
 def test_long_work_reports_between_rounds_and_can_be_cancelled(monkeypatch):
-    monkeypatch.setattr(progress, "INTERVAL", 0.0)
+    monkeypatch.setattr("svmcore.progress.INTERVAL", 0.0)
     X, y = noisy(2000)
     stages = []
     solution = solve(X, y, RBF(0.5), 1, progress=lambda state: stages.append(state.stage))
