@@ -15,13 +15,19 @@ from sklearn.utils.validation import check_consistent_length, validate_data
 
 from svmcore.errors import DataError, MarginLabError
 from svmcore.estimator.named_kernels import resolve_kernel
-from svmcore.estimator.numbered import NumberedRows, of_matrix, of_sparse, sparse_function
+from svmcore.estimator.numbered import (
+    NumberedRows,
+    number_matrix,
+    number_sparse,
+    sparse_function,
+)
 from svmcore.kernels import Floats, Ints, Kernel
 from svmcore.solver.gram import CHUNK_VALUES, chunks
 from svmcore.solver.route import choose_route
 
 # Sparse rows are solved as dense ones, which is quicker, while that takes no more bytes than this.
 MOST_DENSE_BYTES = 32 * 2**20
+UNSET_PROBABILITY = "deprecated"  # scikit-learn's default, which means False
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,7 +83,8 @@ def new_rows(model: Any, X: Any) -> Any:
     if model._numbered and model._numbered.function is model.kernel_:  # the user's own function
         return _as_given(X)
     accepted = False if model.kernel_ == "precomputed" else "csr"
-    return validate_data(model, X, reset=False, accept_sparse=accepted, dtype=np.float64)
+    X = validate_data(model, X, reset=False, accept_sparse=accepted, dtype=np.float64)
+    return _canonical(X) if sparse.issparse(X) else X
 
 
 def dense_parts(X: Any) -> Iterator[Floats]:
@@ -88,41 +95,63 @@ def dense_parts(X: Any) -> Iterator[Floats]:
 
 
 def wants_probabilities(model: Any) -> bool:
-    return model.probability not in (
-        False,
-        None,
-        "deprecated",
-    )  # the last is scikit-learn's default
+    return bool(model.probability) and model.probability != UNSET_PROBABILITY
 
 
 def _check_parameters(model: Any) -> None:
-    if not (isinstance(model.C, Real) and float(model.C) > 0):
-        raise MarginLabError(f"C must be above 0, or inf for a hard margin, not {model.C!r}.")
-    if (shape := model.decision_function_shape) not in ("ovr", "ovo"):
-        raise MarginLabError(f'decision_function_shape must be "ovr" or "ovo", not {shape!r}.')
+    """The kernel and the solver check their own."""
+    demands = {
+        "C": (_is_positive(model.C), "above 0, or inf for a hard margin"),
+        "cache_size": (_is_positive(model.cache_size), "a number of MB above 0"),
+        "coef0": (model.kernel != "poly" or isinstance(model.coef0, Real), "a number"),
+        "probability": (model.probability in (True, False, UNSET_PROBABILITY), "True or False"),
+        "break_ties": (model.break_ties in (True, False), "True or False"),
+        "decision_function_shape": (
+            model.decision_function_shape in ("ovr", "ovo"),
+            '"ovr" or "ovo"',
+        ),
+    }
+    for name, (is_met, demand) in demands.items():
+        if not is_met:
+            raise MarginLabError(f"{name} must be {demand}, not {getattr(model, name)!r}.")
+
+
+def _is_positive(value: object) -> bool:
+    return isinstance(value, Real) and float(value) > 0
 
 
 def _for_the_solver(
     model: Any, X: Any, weights: Floats
 ) -> tuple[Floats, Kernel, NumberedRows | None]:
-    everyone = np.arange(len(weights))
+    """The solver's rows and kernel and, where those rows are mere numbers, the user's rows."""
+    count, everyone = len(weights), np.arange(len(weights))
     if callable(model.kernel):
         model.kernel_, X = model.kernel, _as_given(X)
-        return *of_matrix(model.kernel(X, X), len(weights)), NumberedRows(model.kernel, everyone, X)
+        return *number_matrix(model.kernel(X, X), count), NumberedRows(model.kernel, everyone, X)
     if model.kernel == "precomputed":
         model.kernel_ = model.kernel
-        return *of_matrix(X, len(weights)), NumberedRows(None, everyone, None)
-    if sparse.issparse(X) and 8 * math.prod(X.shape) <= max(MOST_DENSE_BYTES, 3 * X.data.nbytes):
-        X = X.toarray()
-    elif sparse.issparse(X):
-        X = sparse.csr_array(X, copy=True)
-        X.sum_duplicates()
+        return *number_matrix(X, count), NumberedRows(None, everyone, None)
+    if sparse.issparse(X):
+        X = X.toarray() if _is_better_dense(X) else _canonical(X)
     kernel = model.kernel_ = resolve_kernel(model, X, weights)
     if not sparse.issparse(X):
         return X, kernel, None
     function = sparse_function(model.kernel, kernel)
-    numbers, lookup = of_sparse(X, function, kernel, model.cache_size * 2**20)
+    numbers, lookup = number_sparse(X, function, kernel, model.cache_size * 2**20)
     return numbers, lookup, NumberedRows(function, everyone, X)
+
+
+def _is_better_dense(X: Any) -> bool:
+    """Whether it is small, or so full that its dense form is at most twice as large."""
+    stored = X.data.nbytes + X.indices.nbytes
+    return bool(8 * math.prod(X.shape) <= max(MOST_DENSE_BYTES, 2 * stored))
+
+
+def _canonical(X: Any) -> Any:
+    """A copy with one entry a cell. A cell in two entries would give its row the wrong length."""
+    X = sparse.csr_array(X, copy=True)
+    X.sum_duplicates()
+    return X
 
 
 def _as_given(X: Any) -> Any:

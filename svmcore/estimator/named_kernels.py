@@ -49,9 +49,8 @@ def _spread(X: Any, share: Floats) -> float:
             mean = share @ X.sum(axis=1) / X.shape[1]
             return float(share @ X.multiply(X).sum(axis=1) - X.shape[1] * mean**2)
         rows = share.nonzero()[0]
-        runs, first = (
-            [rows[run] for run in chunks(len(rows), CHUNK_VALUES / X.shape[1])],
-            X[rows[0], 0],
-        )
+        runs = [rows[run] for run in chunks(len(rows), CHUNK_VALUES / X.shape[1])]
+        # Measured from one of the cells, so that a constant table has a spread of exactly 0.
+        first = X[rows[0], 0]
         mean = first + sum(np.einsum("i,ij->", share[i], X[i] - first) for i in runs) / X.shape[1]
         return sum(float((share[i] * Linear().diagonal(X[i] - mean)).sum()) for i in runs)

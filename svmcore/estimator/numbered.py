@@ -56,7 +56,7 @@ class OnDemand:
 
 
 @dataclass(frozen=True)
-class Released:
+class Rowless:
     """The kernel of a finished solution on numbered rows, which holds none of them."""
 
     typical: float  # the mean K(x, x) of the support vectors
@@ -104,12 +104,22 @@ class NumberedRows:
             return Z[:, self.numbers] @ beta + offsets
         if linear:
             return _dense(Z @ (self.rows.T @ sparse.csr_array(beta))) + offsets
-        if not sparse.issparse(Z):
-            return _block(self.function, Z, self.rows) @ beta + offsets
-        runs = gen_batches(Z.shape[0], max(CHUNK_VALUES // len(beta), 1))
-        return (
-            np.vstack([_block(self.function, Z[run], self.rows) @ beta for run in runs]) + offsets
-        )
+        parts = [Z]  # a callable's rows may be of a kind that cannot be cut
+        if sparse.issparse(Z):
+            parts = [Z[run] for run in gen_batches(Z.shape[0], max(CHUNK_VALUES // len(beta), 1))]
+        blocks = (_block(self.function, part, self.rows) for part in parts)
+        return np.vstack([self._checked(K) @ beta for K in blocks]) + offsets
+
+    def _checked(self, K: Floats) -> Floats:
+        """K between new rows and these. Nothing else has looked at what a callable is given."""
+        if K.shape[1:] != self.numbers.shape:
+            raise DataError(
+                f"kernel(X, Y) must have one column for each of the {len(self.numbers)} rows of Y, "
+                f"which are the support vectors, but its shape is {K.shape}."
+            )
+        if not np.isfinite(K).all():
+            raise DataError("The kernel gives missing or infinite values for these rows.")
+        return K
 
 
 def sparse_function(name: str, kernel: Any) -> KernelFunction:
@@ -117,7 +127,7 @@ def sparse_function(name: str, kernel: Any) -> KernelFunction:
     return partial(pairwise_kernels, metric=name, **vars(kernel))
 
 
-def of_sparse(
+def number_sparse(
     X: Any, function: KernelFunction, kernel: Any, cache_bytes: float
 ) -> tuple[Floats, Lookup | OnDemand]:
     """The solver's rows and kernel, for a CSR matrix in canonical form."""
@@ -135,8 +145,8 @@ def of_sparse(
     return numbers, Lookup(K)
 
 
-def of_matrix(K: Any, count: int) -> tuple[Floats, Lookup]:
-    """The solver's rows and kernel, for a matrix of the user's. It is checked."""
+def number_matrix(K: Any, count: int) -> tuple[Floats, Lookup]:
+    """The solver's rows and kernel, for a matrix of the user's, which is checked first."""
     K = np.asarray(K.toarray() if sparse.issparse(K) else K)
     if K.shape != (count, count):
         raise DataError(
@@ -162,7 +172,8 @@ def _check_semidefinite(K: Floats, rounding: float) -> None:
     except linalg.LinAlgError:
         raise MarginLabError(
             "The kernel is not positive semidefinite on these rows, so it has no feature space and "
-            "no margin to maximise. Use one that is, such as the RBF kernel."
+            "no margin to maximise. Use one that is, such as the RBF kernel. If its values were "
+            "only rounded, compute them again in full, or add a little to the diagonal."
         ) from None
 
 

@@ -1,7 +1,7 @@
 """A fitted model as it is pickled: with no training row but its support vectors."""
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +15,12 @@ if TYPE_CHECKING:
     from svmcore.estimator.svc import SVC
 
 
+class PackedPair(NamedTuple):
+    bare: Solution  # without its rows, y, C and α
+    support: Ints  # among the pair's rows
+    alpha: Floats  # of those
+
+
 @dataclass(frozen=True, eq=False)
 class Packed:
     """All the pairs' solutions. What they share stands once, since joblib would repeat it."""
@@ -24,9 +30,7 @@ class Packed:
     bound_codes: NDArray[Any]  # each row's place in `distinct_bounds`
     support: Ints  # the rows that are support vectors of any pair
     vectors: Floats
-    pairs: tuple[
-        tuple[Solution, Ints, Floats], ...
-    ]  # a solution without arrays, its support, its α
+    pairs: tuple[PackedPair, ...]
 
     @classmethod
     def of(cls, model: "SVC", labels: Ints) -> "Packed":
@@ -39,7 +43,7 @@ class Packed:
             bare = replace(
                 solution.within(nothing, np.arange(0)), y=nothing, C=nothing, alpha=nothing
             )
-            pairs.append((bare, solution.support, solution.alpha[solution.support]))
+            pairs.append(PackedPair(bare, solution.support, solution.alpha[solution.support]))
         distinct, codes = np.unique(bounds, return_inverse=True)
         return cls(_small(labels), distinct, _small(codes), support, vectors, tuple(pairs))
 
@@ -61,4 +65,5 @@ def reduce_with_rows(model: "SVC") -> tuple[Any, ...]:
 
 
 def _small(values: Ints) -> NDArray[Any]:
+    """In the narrowest signed type that holds them."""
     return values.astype(np.min_scalar_type(-int(values.max()) - 1))

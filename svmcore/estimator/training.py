@@ -14,7 +14,7 @@ from sklearn.utils import check_random_state
 from svmcore.errors import FitError, NotSeparableError
 from svmcore.estimator.calibration import Calibration, calibrate
 from svmcore.estimator.inputs import Inputs, training_inputs, wants_probabilities
-from svmcore.estimator.numbered import Released
+from svmcore.estimator.numbered import Rowless
 from svmcore.kernels import Floats, Ints
 from svmcore.solver import Round, Solution, solve
 
@@ -134,12 +134,15 @@ def _fit(
     if wants_probabilities(model):
         model.calibration_ = _calibration(inputs, solutions, model.random_state, progress)
     if inputs.numbered:
-        # The kernel may hold its whole matrix, or every row. Only the support vectors stay.
-        support = [rows[s.support] for (_, _, rows), s in zip(pairs, solutions, strict=True)]
-        kept = np.concatenate([*support, *(inputs.X[rows, 0] for rows in support)])
-        model._numbered = inputs.numbered.only(np.unique(kept).astype(np.intp))
-        released = Released(float(inputs.kernel.diagonal(inputs.X[np.concatenate(support)]).mean()))
-        solutions = [replace(solution.completed(), kernel=released) for solution in solutions]
+        support = np.concatenate(
+            [rows[s.support] for (_, _, rows), s in zip(pairs, solutions, strict=True)]
+        )
+        # A solution knows a repeated row by its first copy's number, so that copy stays too.
+        kept = np.union1d(support, inputs.X[support, 0]).astype(np.intp)
+        model._numbered = inputs.numbered.only(kept)
+        # The solver's kernel holds its whole matrix, or every row, and so must be let go.
+        rowless = Rowless(float(inputs.kernel.diagonal(inputs.X[support]).mean()))
+        solutions = [replace(solution.completed(), kernel=rowless) for solution in solutions]
     return install(model, solutions)
 
 

@@ -44,7 +44,8 @@ def check_training_rows(model: SVC, X: Any, labels: Ints) -> None:
     if not same:
         raise DataError(
             "X and y must be the rows that the model was fitted on, in the same order: α and the "
-            "margin belong to those rows."
+            "margin belong to those rows. If a step of a Pipeline changes them otherwise while it "
+            "is fitted, as TargetEncoder does, fit the SVC alone on the changed rows."
         )
 
 

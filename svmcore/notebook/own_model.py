@@ -9,7 +9,7 @@ import pandas as pd
 from scipy import sparse
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import StandardScaler
-from sklearn.utils.validation import check_is_fitted
+from sklearn.utils.validation import check_is_fitted, column_or_1d
 
 from svmcore.data import limits
 from svmcore.data.cells import unique_names
@@ -38,7 +38,8 @@ def result_of(model: SVC | Pipeline, X: Any, y: Any, needs_features: bool = True
     *steps, svc = _steps(model)
     if not isinstance(svc, SVC):
         kind = f"{type(svc).__module__}.{type(svc).__name__}"
-        raise TypeError(f"Expected svmcore.SVC or a Pipeline that ends in one, not {kind}.")
+        hint = " Pass its best_estimator_." if hasattr(svc, "best_estimator_") else ""
+        raise TypeError(f"Expected svmcore.SVC or a Pipeline that ends in one, not {kind}.{hint}")
     check_is_fitted(svc)
     # Only standardising is undone, as on the pages. After any other step, what is shown is what
     # the SVC saw, since a boundary there need not be one in the user's columns.
@@ -48,8 +49,13 @@ def result_of(model: SVC | Pipeline, X: Any, y: Any, needs_features: bool = True
     for step in steps:
         X, names = step.transform(X), _names_after(step, names)
     seen = X if scaler is None else scaler.transform(X)
-    labels: Ints = pd.Index(svc.classes_).get_indexer(np.ravel(y))
+    labels: Ints = pd.Index(svc.classes_).get_indexer(column_or_1d(y))  # read as `fit` reads it
     check_training_rows(svc, seen, labels)
+    if labels.min() < 0:
+        raise DataError(
+            "A class whose rows all weigh 0 has no place in the model, and cannot be shown. Leave "
+            "its rows out, which gives the same model."
+        )
 
     if not _is_table(svc, seen) and needs_features:
         raise DataError(
@@ -112,13 +118,8 @@ def _names_after(step: Any, names: list[Any] | None) -> list[Any] | None:
 
 def _column_names(names: list[Any] | None, count: int, transformed: bool) -> list[str]:
     if names is None:
-        names = (
-            list(COLUMNS)
-            if count == 2
-            else ["x"]
-            if count == 1
-            else [f"x{j + 1}" for j in range(count)]
-        )
+        few = {1: ["x"], 2: list(COLUMNS)}
+        names = few.get(count) or [f"x{j + 1}" for j in range(count)]
     return unique_names(f"{name}, transformed" if transformed else name for name in names)
 
 

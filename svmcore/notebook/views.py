@@ -1,6 +1,7 @@
 """What a notebook shows. X and y are always the rows that the model was fitted on."""
 
 from dataclasses import dataclass, field
+from itertools import combinations
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
@@ -10,7 +11,6 @@ from svmcore.errors import DataError
 from svmcore.estimator import SVC
 from svmcore.experiment import alpha_table as tables
 from svmcore.experiment.experiment import View
-from svmcore.experiment.result import Result, class_pairs
 from svmcore.notebook.own_model import result_of
 from svmcore.plots.style import FONT, INK, PAPER
 from svmcore.plots.views import plots_for, scene_of
@@ -51,7 +51,7 @@ def plot(
     views = plots_for(result)
     if view is not None and view not in views:
         raise DataError(f"This model has no view {view!r}. Its views are {quoted_list(views)}.")
-    scene = scene_of(result, View(view or views[0], _pair_index(result, pair)))
+    scene = scene_of(result, View(view or views[0], _pair_index(model, pair)))
     figure = Figure(_on_white(scene.figure))
     figure.update_layout(template="none", paper_bgcolor=_THEME[PAPER], height=520)
     if scene.notes:
@@ -70,7 +70,7 @@ def plot(
 def alpha_table(model: SVC | Pipeline, X: Any, y: Any, pair: Pair | None = None) -> pd.DataFrame:
     """α, f(x), slack and place of each row of the pair, in X's order and with X's index."""
     result = result_of(model, X, y, needs_features=False)
-    shown = result.pair(_pair_index(result, pair))
+    shown = result.pair(_pair_index(model, pair))
     index = X.index if isinstance(X, pd.DataFrame) else pd.RangeIndex(len(result.X))
     return tables.alpha_table(result, shown).set_axis(index[shown.rows])
 
@@ -78,7 +78,7 @@ def alpha_table(model: SVC | Pipeline, X: Any, y: Any, pair: Pair | None = None)
 def derivation(model: SVC | Pipeline, X: Any, y: Any, pair: Pair | None = None) -> Derivation:
     """The Theory page's derivation, with this model's numbers."""
     result = result_of(model, X, y)
-    problem = PairProblem.of(result, _pair_index(result, pair))
+    problem = PairProblem.of(result, _pair_index(model, pair))
     return Derivation(derive(result, problem, refit=False))
 
 
@@ -91,12 +91,12 @@ def _on_white(part: Any) -> Any:
     return _THEME.get(part, part) if isinstance(part, str) else part
 
 
-def _pair_index(result: Result, pair: Pair | None) -> int:
+def _pair_index(model: SVC | Pipeline, pair: Pair | None) -> int:
     """Without a pair, the first two classes."""
     if pair is None:
         return 0
-    classes, pair = result.dataset.classes, tuple(map(str, pair))
-    if len(pair) != 2 or pair[0] == pair[1] or any(name not in classes for name in pair):
-        raise DataError(f"pair must be two of the classes {quoted_list(classes)}, not {pair!r}.")
-    negative, positive = sorted(map(classes.index, pair))
-    return class_pairs(result.dataset).index((negative, positive))
+    classes = model.classes_.tolist()
+    for index, candidate in enumerate(combinations(classes, 2)):
+        if tuple(pair) in (candidate, candidate[::-1]):
+            return index
+    raise DataError(f"pair must be two of the classes {classes}, not {pair!r}.")

@@ -2,18 +2,22 @@
 
 import inspect
 import re
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pytest
 from scipy import sparse
 from sklearn import svm
+from sklearn.calibration import CalibratedClassifierCV
 from sklearn.datasets import load_iris, load_wine, make_blobs, make_classification
-from sklearn.ensemble import VotingClassifier
+from sklearn.ensemble import BaggingClassifier, VotingClassifier
 from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.feature_selection import RFE
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics.pairwise import chi2_kernel, rbf_kernel, sigmoid_kernel
 from sklearn.model_selection import cross_val_score
+from sklearn.multiclass import OneVsRestClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import scale
 
@@ -129,6 +133,28 @@ def test_small_sparse_input_still_gives_sparse_attributes():
     assert sparse.issparse(ours.support_vectors_)
 
 
+def spelt_oddly(rows):
+    """The same matrix in other formats, with int64 and unsorted indices, and with split cells."""
+    yield from map(rows.asformat, ("csc", "coo", "lil"))
+    data, indices, starts = rows.data, rows.indices, rows.indptr
+    yield sparse.csr_array((data, indices.astype(np.int64), starts.astype(np.int64)), rows.shape)
+    yield sparse.csr_array(rows.toarray()[:, ::-1])[:, ::-1]
+    yield sparse.csr_array((np.repeat(data / 2, 2), np.repeat(indices, 2), 2 * starts), rows.shape)
+
+
+@pytest.mark.parametrize(
+    "parameters", [{"probability": True, "random_state": 0}, {"kernel": "linear", "C": np.inf}]
+)
+def test_sparse_rows_in_any_form_give_the_dense_model(stays_sparse, parameters):
+    dense, labels = np.hstack([X[::4], np.zeros((45, 50))]), y[::4]
+    weights = np.arange(45) % 3
+    expected = SVC(**parameters).fit(dense, labels, weights)
+    method = "predict_proba" if expected.probability else "decision_function"
+    for rows in spelt_oddly(sparse.csr_array(dense)):
+        found = getattr(SVC(**parameters).fit(rows, labels, weights), method)(rows)
+        np.testing.assert_allclose(found, getattr(expected, method)(dense), atol=1e-6)
+
+
 def test_identical_sparse_rows_are_named_as_dense_ones_are(stays_sparse):
     rows = sparse.csr_array(np.eye(40)[[0, 1, 2, 1]])
     with pytest.raises(NotSeparableError, match="rows 1 and 3"):
@@ -152,6 +178,36 @@ def test_a_custom_kernel():
     agree(*both(np.abs(X), y, kernel=chi2_kernel), np.abs(X[::2] + 0.1))
     stretch = np.diag(np.arange(1, 14) / 13)
     agree(*both(X, y, kernel=lambda A, B: A @ stretch @ B.T), X[::2] + 0.1)
+
+
+def test_what_a_callable_gives_for_new_rows_is_checked():
+    with pytest.raises(ValueError, match="missing or infinite"):
+        SVC(kernel=lambda A, B: A @ B.T).fit(X, y).predict(X * np.nan)
+    with pytest.raises(ValueError, match="one column for each"):
+        SVC(kernel=lambda A, _: A @ X.T).fit(X, y).predict(X)
+
+
+@pytest.mark.parametrize(
+    "wrong", [{"probability": "no"}, {"break_ties": "no"}, {"cache_size": 0}, {"coef0": "1"}]
+)
+def test_a_wrong_parameter_is_named(wrong):
+    with pytest.raises(ValueError, match=f"{next(iter(wrong))} must be"):
+        SVC(kernel="poly", **wrong).fit(X, y)
+
+
+@pytest.mark.parametrize(
+    "wrap",
+    [
+        OneVsRestClassifier,
+        partial(CalibratedClassifierCV, ensemble=False, cv=3),
+        partial(BaggingClassifier, n_estimators=3, random_state=0),
+        partial(RFE, step=3),
+    ],
+)
+def test_inside_another_estimator(wrap):
+    ours, theirs = (wrap(kind(kernel="linear", tol=1e-10)).fit(X, y) for kind in (SVC, svm.SVC))
+    method = "decision_function" if hasattr(theirs, "decision_function") else "predict_proba"
+    np.testing.assert_allclose(getattr(ours, method)(X), getattr(theirs, method)(X), atol=1e-4)
 
 
 def test_a_kernel_on_strings():

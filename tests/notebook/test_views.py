@@ -11,12 +11,13 @@ import pytest
 from nbclient import NotebookClient
 from scipy import sparse
 from sklearn import svm
+from sklearn.compose import make_column_transformer
 from sklearn.datasets import load_iris
 from sklearn.decomposition import PCA
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics.pairwise import laplacian_kernel, rbf_kernel
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 from svmcore import SVC, DataError, alpha_table, derivation, plot
 from svmcore.estimator import inputs
@@ -92,6 +93,28 @@ def test_texts_and_precomputed_kernels_have_an_alpha_table():
     assert len(alpha_table(model, K, y, PAIR)) == 100
     with pytest.raises(DataError, match="only alpha_table"):
         plot(model, K, y)
+
+
+@pytest.mark.parametrize("dtype", ["Int64", "Float64", "boolean", "category", float])
+def test_labels_of_any_pandas_type_and_a_pair_named_by_value(dtype):
+    labels = (IRIS.target == 2).astype(int).astype(dtype)
+    model = SVC().fit(X, labels)
+    np.testing.assert_array_equal(alpha_table(model, X, labels, (1, 0))["α"], model.alpha_)
+
+
+def test_a_column_transformer_is_shown_as_the_svc_saw_it():
+    rows = X.assign(plot=list("abc") * 50)
+    encoder = make_column_transformer((OneHotEncoder(), ["plot"]), remainder="passthrough")
+    model = make_pipeline(encoder, SVC()).fit(rows, y)
+    table = alpha_table(model, rows, y, PAIR)
+    np.testing.assert_array_equal(table["α"], model[-1].pairs_[2].model.alpha_)
+    assert table["onehotencoder__plot_a, transformed"].sum() == 33
+
+
+@pytest.mark.parametrize("view", [plot, alpha_table, derivation])
+def test_a_class_of_no_weight_is_not_shown_as_another(view):
+    with pytest.raises(DataError, match="all weigh 0"):
+        view(SVC(class_weight={"setosa": 0}).fit(X, y), X, y)
 
 
 def test_other_rows_other_models_and_unknown_choices_are_refused():
