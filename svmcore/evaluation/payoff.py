@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from svmcore.estimator.ties import later_wins
 from svmcore.evaluation.cross_validation import Evaluation
 from svmcore.evaluation.noise import Difference, over_chance, ranks_better_than_chance
 from svmcore.evaluation.scores import Scores
@@ -67,7 +68,7 @@ def measure_payoff(evaluation: Evaluation, goal: Goal | None) -> Payoff:
     held = evaluation.held
     rule = held.rule(goal)
     f, positive = held.votes.decision, held.y == 1
-    acts = rule.picks_later(f).astype(np.intp)
+    acts = later_wins(f, rule.threshold).astype(np.intp)
     confusion = np.bincount(2 * held.y + acts, minlength=4).reshape(2, 2)
     advantage = over_chance(acts.astype(float), positive, held.groups)
     if rule.goal is not None and rule.goal.kind == "profit":

@@ -1,12 +1,10 @@
-"""The one place where a decision value becomes a probability and a class."""
+"""What turns a decision value into a probability and a class."""
 
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from svmcore.estimator.calibration import Calibration
-from svmcore.estimator.ties import later_wins
 from svmcore.experiment.goal import Goal
 from svmcore.kernels import Floats, Ints
 
@@ -18,10 +16,6 @@ class DecisionRule:
     threshold: float = 0.0  # on f(x). It may be ±∞, and only a goal moves it from 0
     calibration: Calibration | None = None
     goal: Goal | None = None
-
-    def picks_later(self, f: Floats) -> NDArray[np.bool_]:
-        """Where a pair's later class, its +1, wins."""
-        return later_wins(f, self.threshold)
 
     def probability(self, f: Floats, winner: Ints) -> Floats:
         """That of the +1 class of two, or of the winner among more. `f` is (rows, pairs)."""

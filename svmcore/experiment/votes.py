@@ -7,6 +7,7 @@ import numpy as np
 
 from svmcore.errors import DataError
 from svmcore.estimator import SVC
+from svmcore.estimator.ties import later_wins
 from svmcore.experiment.decision_rule import AT_THE_BOUNDARY, DecisionRule
 from svmcore.kernels import Floats, Ints
 
@@ -65,7 +66,7 @@ def tally(f: Floats, known: Ints, classes: int, rule: DecisionRule) -> Votes:
     # duels[row, i, j] is the f(x) of the pair of i and j, signed in favour of i.
     duels = np.full((len(f), classes, classes), np.nan)
     duels[:, positive, negative], duels[:, negative, positive] = f, -f
-    victors = np.where(rule.picks_later(f), positive, negative) + classes * rows[:, None]
+    victors = np.where(later_wins(f, rule.threshold), positive, negative) + classes * rows[:, None]
     counts = np.bincount(victors.ravel(), minlength=len(f) * classes).reshape(-1, classes)
     winner, runner_up = known[np.argsort(-counts[:, known], axis=1, kind="stable")[:, :2].T]
     decision = duels[rows, np.maximum(winner, runner_up), np.minimum(winner, runner_up)]
