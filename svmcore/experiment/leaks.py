@@ -15,6 +15,9 @@ from svmcore.kernels import Floats, Ints
 from svmcore.wording import percent, quoted
 
 SUSPICIOUS = 0.95  # balanced accuracy; honest measurements of one thing seldom reach it
+# Good measurements come in sets, like a petal's length and width. So short of NEARLY_PERFECT, a
+# column is suspect only if no other reaches RIVAL.
+NEARLY_PERFECT, RIVAL = 0.97, 0.9
 FEWEST_ROWS, FEWEST_OF_A_CLASS = 40, 5  # with fewer, chance can do as well
 ROWS_A_CLASS = 500  # enough to tell 95% from 90%
 MOST_TRIED = 100  # each column costs three small trees
@@ -44,14 +47,17 @@ def find_leaks(dataset: Dataset) -> tuple[Leak, ...]:
     if len(rows) < FEWEST_ROWS or len(np.unique(y)) < 2 or dataset.features.shape[1] < 2:
         return ()
     features = dataset.features.iloc[rows]
-    splits, leaks = list(StratifiedKFold(3, shuffle=True, random_state=SEED).split(rows, y)), []
+    splits, scores = list(StratifiedKFold(3, shuffle=True, random_state=SEED).split(rows, y)), {}
     for name in most_telling(features, y, MOST_TRIED):
         column = features[name]
         # A category may need a leaf of its own, but a number gets a few ranges for each class.
         leaves = 3 * len(dataset.classes) if is_numeric(column) else None
-        score = _score_alone(_ranks(column), y, splits, leaves)
-        if score >= SUSPICIOUS:
-            by_gaps = _score_alone(column.isna().to_numpy(float), y, splits, 2) >= SUSPICIOUS
+        scores[name] = _score_alone(_ranks(column), y, splits, leaves)
+    alone, leaks = sum(score >= RIVAL for score in scores.values()) == 1, []
+    for name, score in scores.items():
+        if score >= (SUSPICIOUS if alone else NEARLY_PERFECT):
+            gaps = features[name].isna().to_numpy(float)
+            by_gaps = _score_alone(gaps, y, splits, 2) >= SUSPICIOUS
             leaks.append(Leak(name, dataset.label, score, by_gaps))
     return tuple(sorted(leaks, key=lambda leak: -leak.score)[:MOST_SHOWN])
 

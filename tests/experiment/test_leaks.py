@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from svmcore import fit_table
+from svmcore import example_table, fit_table
 from svmcore.experiment.leaks import find_leaks
 from tests.samples import customers, uploaded
 
@@ -15,6 +15,7 @@ LEAKS = {
     "a middle range": np.where(YES, 0, RANDOM.choice([-5, 5], 300)) + RANDOM.rand(300),
     "a category": np.where(YES, RANDOM.choice(list("aceg"), 300), RANDOM.choice(list("bdf"), 300)),
     "a copy with slips": YES ^ (np.arange(300) % 70 == 0),
+    "a copy with more slips": YES ^ (np.arange(300) % 26 == 0),
     "gaps": np.where(YES, RANDOM.rand(300), np.nan),
 }
 
@@ -35,6 +36,13 @@ def test_a_column_that_gives_the_label_away_is_flagged(kind):
 
 def test_good_features_and_many_categories_are_not():
     assert not leaks(with_column(RANDOM.randint(90, size=300).astype(str).astype(object) + "x"))
+
+
+def test_good_measurements_of_one_thing_are_not_but_two_leaks_do_not_hide_each_other():
+    assert not leaks(example_table("iris"))
+    both = with_column(LEAKS["gaps"]).rename(columns={"later": "other"})
+    both = with_column(LEAKS["a number"], both)
+    assert {leak.feature for leak in leaks(both)} == {"later", "other"}
 
 
 def test_a_rare_class_does_not_make_every_column_look_perfect():
