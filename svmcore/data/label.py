@@ -25,6 +25,8 @@ _MOST_NUMBERED_CLASSES = 10
 _FEWEST_ROWS_A_CLASS = 4
 # In a shorter table, one row may well be a whole class.
 _FEWEST_TELLING_ROWS = 12
+# In such a table measurements recur by chance, so of numbers only these look like classes.
+_CLASS_CODES = {"-1", "0", "1", "2"}
 # Enough rows to see that a column is a measurement, without counting all its values.
 _GLANCE = 100
 
@@ -70,6 +72,9 @@ def settled_label(table: Table) -> str:
     usual = [name for name in named if spoken[name] in _USUAL_NAMES]
     first = next((name for name in frame if name not in unused), frame.columns[0])
     last = next((name for name in reversed(frame.columns) if frame[name].notna().any()), first)
+    if len(frame) < _FEWEST_TELLING_ROWS and not is_numeric(frame[last]):
+        coded = [name for name in plain if _CLASS_CODES.issuperset(candidates[name].classes)]
+        plain = [name for name in plain if name in coded or not is_numeric(frame[name])]
 
     # A column that is plainly meant as the label is never passed over in silence.
     meant = [table.label] if table.label else [n for n in named if n in (*usual, last, *candidates)]

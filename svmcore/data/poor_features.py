@@ -46,7 +46,7 @@ _EARLIEST_SERIAL = 20_000
 _FEWEST_COUNTED_ROWS = 12
 # Row numbers stay row numbers after some rows are deleted, up to about half of them.
 _MOST_NUMBERS_A_ROW = 2
-# A named first column that counts up from here is a serial number. From less, it may be an age.
+# A column that counts up from here is a serial number. From less, it may be an age.
 _SMALLEST_SERIAL = 100
 # A first column with no name, whose whole numbers are this large and hardly repeat, is a code.
 _SMALLEST_CODE, _DISTINCT_CODES = 100_000, 0.9
@@ -98,12 +98,11 @@ def _names_the_rows(table: Table, first: str) -> bool:
     if not is_numeric(column) or len(column) < _FEWEST_COUNTED_ROWS:
         return False
     values = column.to_numpy()
-    if column.is_unique and _counts_rows(np.sort(values)):
+    if column.is_unique and values.min() < _SMALLEST_SERIAL and _counts_rows(np.sort(values)):
         return True
-    rising = bool((np.diff(values) > 0).all())
     if table.schema.has_header:
-        dense = np.ptp(values) < _MOST_NUMBERS_A_ROW * len(values)
-        return bool(rising and dense and values[0] >= _SMALLEST_SERIAL)
+        return False
+    rising = bool((np.diff(values) > 0).all())
     distinct = column.nunique() >= _DISTINCT_CODES * len(values)
     return rising or bool(distinct and np.median(values) >= _SMALLEST_CODE)
 
@@ -156,11 +155,14 @@ def _number_reason(spoken: str, values: NDArray[np.float64]) -> str | None:
 
 
 def _counts_rows(values: NDArray[np.float64]) -> bool:
-    """Whether these are 1, 2, 3, …, perhaps with some left out."""
-    if len(values) < _FEWEST_COUNTED_ROWS or not 0 <= values[0] <= _MOST_NUMBERS_A_ROW:
+    """Whether these are 1, 2, 3, … or 1001, 1002, …, perhaps with some left out."""
+    if len(values) < _FEWEST_COUNTED_ROWS:
         return False
-    dense = len(values) - 1 <= values[-1] <= _MOST_NUMBERS_A_ROW * len(values)
-    return bool(dense and _whole(values) and (np.diff(values) > 0).all())
+    from_the_start = 0 <= values[0] <= _MOST_NUMBERS_A_ROW
+    dense = len(values) - 1 <= values[-1] - values[0] <= _MOST_NUMBERS_A_ROW * len(values)
+    if not dense or not (from_the_start or values[0] >= _SMALLEST_SERIAL):
+        return False
+    return _whole(values) and bool((np.diff(values) > 0).all())
 
 
 def _text_reason(spoken: str, values: pd.Series) -> str | None:

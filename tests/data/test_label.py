@@ -28,6 +28,7 @@ def label_of(columns):
         ({"species": KIND, "q": MEASURE, "label": FLAG}, "label"),
         ({"p": MEASURE, "q": FLAG, "remark": np.nan}, "q"),
         ({"x1": [3, 4, 1], "x2": [3, 2, 1], "side": [1, 1, -1]}, "side"),
+        ({"p": [3, 4, 1, 0], "q": [3, 3, 1, 1], "verdict": list("yynn")}, "verdict"),
     ],
 )
 def test_the_file_settles_the_label(columns, label):
@@ -38,6 +39,7 @@ def test_the_file_settles_the_label(columns, label):
     ("columns", "candidates", "reason"),
     [
         ({"p": KIND, "q": MEASURE, "r": FLAG}, ["r", "p"], ""),
+        ({"sold": [1, 1, 0, 0], "q": [3, 4, 1, 0], "r": list("abab")}, ["r", "sold"], ""),
         ({"p": KIND, "q": MEASURE, "r": MEASURE}, ["p"], "“r”, is continuous"),
         ({"p": KIND, "q": MEASURE, "r": 2007 + FLAG}, ["p"], "holds years"),
         ({"p": KIND, "q": MEASURE, "r": COUNT}, ["p", "r"], "looks like a count"),

@@ -22,6 +22,7 @@ def test_poor_features_are_left_out_with_the_reason():
     columns = {
         "CustomerId": np.arange(N)[::-1] * 7,
         "n": np.arange(1, N + 1),
+        "record": np.where(np.arange(N) == 5, np.nan, np.arange(N) + 1001),
         "code": [f"K{i}" for i in range(N)],
         "blank": np.nan,
         "same": "x",
@@ -43,6 +44,7 @@ def test_poor_features_are_left_out_with_the_reason():
     assert left_out(table(**columns), "label") == {
         "CustomerId": "identifier",
         "n": "identifier",
+        "record": "identifier",
         "code": "identifier",
         "blank": "empty",
         "same": "constant",
