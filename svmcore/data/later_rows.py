@@ -75,6 +75,8 @@ def read_rows(cells: Cells, schema: Schema, label: str) -> LaterRows:
             column, found = _categories(written[name], name, type)
         elif name in written:
             read = type.read(written[name])
+            if type.unit == "%" and not numbers.contains(written[name].raw, "%"):
+                _check_percentages(read.values, name, type)
             column, found = _numbers(read.values, read.unreadable, cells, sources[name], name)
         else:
             values = cells.frame[sources[name]].to_numpy(np.float64, na_value=np.nan)
@@ -108,7 +110,11 @@ def _check_decimal_marks(cells: Cells, schema: Schema, written: dict[str, Writte
     for type, alike in by_mark.items():
         mark = type.decimal or "."
         other = numbers.other_mark(mark)
-        unsettled = type.decimal is None and cells.options.separator == ";"
+        separator = cells.options.separator
+        unsettled = type.decimal is None and separator in (";", "\t")
+        # A program that puts commas between cells seldom puts one before decimals too.
+        if mark == separator == "," and cells.frame.shape[1] > 1 and not type.strict:
+            unsettled = any(numbers.contains(column.raw, ",") for column in alike.values())
         if not unsettled and not any(numbers.contains(c.raw, other) for c in alike.values()):
             continue
         columns = {name: column.typed_in for name, column in alike.items()}
@@ -116,8 +122,10 @@ def _check_decimal_marks(cells: Cells, schema: Schema, written: dict[str, Writte
         if evident == mark or (evident is None and not unsettled):
             continue
         cause = f"This file seems to use a decimal {_mark_name(other)}, and training did not."
-        if evident is None:
+        if evident is None and type.decimal is None:
             cause = "Neither this file nor the training file shows its decimal mark."
+        elif evident is None:
+            cause = "Training had a decimal comma, but this file has commas between its cells."
         for name, text in columns.items():
             if (doubtful := numbers.is_ambiguous(text)).any():
                 cell = text.filter(doubtful)[:1]

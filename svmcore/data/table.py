@@ -1,6 +1,6 @@
 """A file's cells typed by a schema, with what was changed on the way."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
@@ -15,6 +15,7 @@ from svmcore.data.reading import Source, read_cells
 from svmcore.data.schema import Schema, learn_schema
 from svmcore.data.schema.number_column import LARGEST_EXACT
 from svmcore.errors import DataError
+from svmcore.wording import quoted
 
 __all__ = ["ReadOptions", "Table", "TableSource", "cells_from", "is_numeric", "read_table"]
 
@@ -22,6 +23,10 @@ TableSource: TypeAlias = Source | pd.DataFrame
 
 # Nobody reads more notes than this, and a wide table can have several for each column.
 _MOST_NOTES = 500
+
+
+class DecimalQuestion(DataError):
+    """The file does not show whether 19.125 is about nineteen or about nineteen thousand."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +49,7 @@ class Table:
     header_line: int | None = None
     first_rows: Mapping[int, tuple[str, ...]] = field(default_factory=dict)  # as in Cells
     verbatim: Mapping[str, pd.Series] = field(default_factory=dict)
+    guessed: Mapping[str, str] = field(default_factory=dict)  # by column, as in LearnedColumn
 
     @classmethod
     def typed(cls, cells: Cells, corrections: ReadOptions) -> "Table":
@@ -72,6 +78,7 @@ class Table:
             cells.header_line,
             cells.first_rows,
             {n: c.verbatim for n, c in learned.columns.items() if c.verbatim is not None},
+            {n: c.guessed for n, c in learned.columns.items() if c.guessed is not None},
         )
 
     @classmethod
@@ -80,6 +87,18 @@ class Table:
         cells = Cells.of(frame)
         text = [name for name, dtype in cells.frame.dtypes.items() if dtype.kind not in "iuf"]
         return cls.typed(replace(cells, nominal=dict.fromkeys(text, ())), ReadOptions())
+
+    def require_decimal_mark(self, features: Iterable[str]) -> None:
+        """Raises DecimalQuestion rather than let a model learn numbers 1,000 times too small.
+
+        Spreadsheets write semicolons where a point parts thousands, and other programs do not.
+        """
+        name = next((name for name in features if name in self.guessed), None)
+        if name is not None and self.options.separator == ";":
+            raise DecimalQuestion(
+                f"The point in {quoted(self.guessed[name])}, in {quoted(name)}, could mark "
+                "decimals or thousands, and no other cell shows which. Set the file's decimal mark."
+            )
 
     def as_written(self) -> pd.DataFrame:
         """The frame to hand back to the user: `verbatim` columns keep their own text."""

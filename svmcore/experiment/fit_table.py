@@ -67,6 +67,7 @@ def fit_table(
     if positive is not None:
         roles = replace(roles, positive=_positive(table, roles, str(positive)))
     dataset = make_dataset(table, replace(roles, split=_split(group, time)))
+    table.require_decimal_mark(roles.features)
     if capacity is not None and out_of is None:
         out_of = len(dataset.y)
     wanted = gain, cost, capacity, out_of, recall

@@ -76,6 +76,10 @@ def test_every_row_is_kept_and_every_oddity_is_marked():
         ("pay,rate\n105.000,2.5\n", GERMAN, "decimal point.*could be 105 or 105000"),
         ("Body Mass;town\n1,250;Nice\n2,5;Nice\n", TRAINING, "decimal comma.*“1,250”"),
         ("pay;n\n105.000;1\n", "pay;n;label\n66000;1;ja\n32000;2;nein\n", "Neither"),
+        ("pay\tn\n105.000\t1\n", "pay;n;label\n66000;1;ja\n32000;2;nein\n", "Neither"),
+        ('pay,rate\n"8,000",5\n', GERMAN, "commas between.*could be 8000 or 8"),
+        ("share,n\n0.05,1\n0.4,2\n", "share,label\n5%,a\n60%,b\n", "may be shares"),
+        ("pay\n950\n", "pay;label\n19.125;a\n94.017;b\n", "“19.125”.*decimals or thousands"),
     ],
 )
 def test_a_file_that_could_be_misread_is_refused_with_the_cause(new, training, cause):

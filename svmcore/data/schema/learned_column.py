@@ -20,6 +20,7 @@ class LearnedColumn:
     values: NDArray[np.float64] | NDArray[np.int64] | pd.Series
     notes: list[Note]
     verbatim: pd.Series | None = None  # the cells' own text, if `values` has lost some of it
+    guessed: str | None = None  # a cell such as 19.125, if nothing showed what its point means
 
 
 def verbatim(cells: pa.Array) -> pd.Series:

@@ -71,7 +71,10 @@ def learn_number(
     ambiguous = ambiguous & ~read.unreadable & (mark.doubtful | read.rewritten)
     notes = _notes(cells, read, (read.rewritten | codes) & ~ambiguous, ambiguous, lines, name)
     lossy = (read.unreadable | read.rewritten | codes).any() or _has_twins(cells, read.values)
-    return LearnedColumn(number, _narrowed(read.values), notes, verbatim(cells) if lossy else None)
+    own = verbatim(cells) if lossy else None
+    guess = mark.doubtful and number.decimal == "." and ambiguous.any()
+    guessed = cells[int(ambiguous.argmax())].as_py() if guess else None
+    return LearnedColumn(number, _narrowed(read.values), notes, own, guessed)
 
 
 def _has_digits(cells: pa.Array, gaps: NDArray[np.bool_]) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import streamlit as st
 
 from svmcore.data.label import LabelQuestion, likeliest_label
+from svmcore.data.table import DecimalQuestion
 from svmcore.errors import DataError, MarginLabError
 from svmcore.experiment.corrections import read_again
 from svmcore.experiment.experiment import Experiment
@@ -19,6 +20,8 @@ from svmcore.ui.widgets.text import literal
 
 FILE_INPUT = FileInput("incoming")
 SIDEBAR_UPLOADER = "upload"
+DECIMAL_ANSWERS = {",": "Thousands: 1.250 is 1250", ".": "Decimals: 1.250 is 1¼"}
+Question = LabelQuestion | DecimalQuestion
 
 
 @dataclass(frozen=True)
@@ -26,7 +29,7 @@ class Rejected:
     """A file that did not become the experiment, and how far it got."""
 
     file: Incoming
-    reason: str | LabelQuestion
+    reason: str | Question
     upload: Upload | None  # if the file could be read
     experiment: Experiment | None  # if it also has a label
 
@@ -48,10 +51,12 @@ def take_in(file: Incoming) -> None:
             after = read_again(before, upload, file.label)
         else:
             after = before.with_upload(upload, file.label)
-            after.dataset()
+            features = after.dataset().features
+            if not (isinstance(before.source, Absent) and before.source.is_(upload.digest)):
+                upload.table.require_decimal_mark(features)  # a link's own file opens as it did
     except MarginLabError as error:
         # An error's traceback would keep the whole reading alive.
-        reason = error.with_traceback(None) if isinstance(error, LabelQuestion) else str(error)
+        reason = error.with_traceback(None) if isinstance(error, Question) else str(error)
         st.session_state["rejected"] = Rejected(file, reason, upload, after)
         return
     state.adopt(after)
@@ -70,7 +75,7 @@ def show_rejection(in_sidebar: bool = False) -> None:
     file, reason, upload = rejected.file, rejected.reason, rejected.upload
     if in_sidebar != (file.uploader == SIDEBAR_UPLOADER):
         if not in_sidebar:
-            waits = "needs its label" if isinstance(reason, LabelQuestion) else "was not opened"
+            waits = "needs an answer" if isinstance(reason, Question) else "was not opened"
             text = f"“{file.title}” {waits}: see the sidebar. This is still the earlier experiment."
             st.info(literal(text), icon=":material/arrow_back:")
         return
@@ -79,18 +84,31 @@ def show_rejection(in_sidebar: bool = False) -> None:
         FILE_INPUT.send(replace(file, label=label))
 
     columns = upload.table.frame.columns.tolist() if upload else []
-    with st.container(border=isinstance(reason, LabelQuestion)):
+    with st.container(border=isinstance(reason, Question)):
         if isinstance(reason, LabelQuestion):
             ask_for_label(file.title, reason, columns, answer)
+        elif isinstance(reason, DecimalQuestion):
+            _ask_for_decimal_mark(file, reason)
         else:
             st.error(literal(reason), title=literal(file.refusal_title), icon=":material/error:")
         _ways_on(rejected)
 
 
+def _ask_for_decimal_mark(file: Incoming, question: DecimalQuestion) -> None:
+    def answer(mark: str) -> None:
+        FILE_INPUT.correct(file, decimal=mark)
+
+    st.markdown(f"**What does the point mean in {literal(f'“{file.title}”')}?**")
+    st.caption(literal(str(question)))
+    with st.container(gap="xsmall"):
+        for mark, text in DECIMAL_ANSWERS.items():
+            st.button(text, key=f"decimal {mark}", on_click=answer, args=(mark,), width="stretch")
+
+
 def _ways_on(rejected: Rejected) -> None:
     file, upload, experiment = rejected.file, rejected.upload, rejected.experiment
     with st.container(horizontal=True):
-        if upload and not isinstance(rejected.reason, LabelQuestion):
+        if upload and not isinstance(rejected.reason, Question):
             st.button("Open it and choose the columns", on_click=_open, args=(upload, experiment))
         if not (is_saved(file.content) or is_model(file.content)):
             with st.popover("Read it differently", type="tertiary"):

@@ -57,6 +57,15 @@ def test_nothing_is_fitted_until_the_label_is_chosen():
     assert "Which column" not in text(app)
 
 
+@pytest.mark.parametrize(("mark", "pay"), [(",", 19125), (".", 19.125)])
+def test_a_point_that_could_part_thousands_is_asked_about_and_the_label_is_kept(mark, pay):
+    app = upload(start(), "pay.csv", b"won;pay;shop\nja;19.125;a\nja;23.481;b\nnein;94.017;a\n")
+    run(app.sidebar.button(key="candidate 1").click())
+    assert "“19.125”, in “pay”, could mark decimals or thousands" in text(app)
+    experiment = experiment_of(run(app.sidebar.button(key=f"decimal {mark}").click()))
+    assert (experiment.roles.label, experiment.dataset().features["pay"][0]) == ("won", pay)
+
+
 def test_another_label_and_back_restores_the_features():
     app = upload(start(), "c.csv", csv(customers()))
     run(app.multiselect(key="features").set_value(["income", "plan"]))
