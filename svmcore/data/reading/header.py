@@ -170,7 +170,8 @@ class _Sample:
         if not self.numeric.any():
             return 2 * recurring < self.grid.filled[row] and recurring < 2
         if recurring:
-            return words > values + recurring
+            # A name may be one of its own values, as in "smoker" over smoker and non-smoker.
+            return words > values and words + self._novel(row) > values + recurring
         if words and words + self._novel(row) >= values:
             return True
         return self._is_years(row) or self._is_numbered(row, named=words > 0)

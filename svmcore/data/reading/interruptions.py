@@ -53,7 +53,9 @@ def interruptions(grid: Grid, top: Top, every_row: bool) -> list[tuple[NDArray[n
         in_doubt = grid.widths == top.width
         comments &= ~in_doubt | (lone & matches(leads, r"(?s).* .*"))
         remarks &= ~in_doubt | footnote
-        totals &= position >= last_full
+        # Among words, "Average" may as well be a grade between "Poor" and "Good".
+        graded = matches(leads, "(?i)average") & ~numeric & (grid.filled == top.width)
+        totals &= (position >= last_full) & ~graded
 
     repeats = np.zeros(len(grid), dtype=bool)
     if top.header and top.width > 1:

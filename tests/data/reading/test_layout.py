@@ -48,6 +48,12 @@ def test_a_first_row_of_data_is_kept(read, content):
     assert table.frame.columns[0] == "column 1"
 
 
+def test_a_name_may_be_one_of_its_columns_values(read):
+    rows = "31,smoker,ill\n45,non-smoker,well\n52,smoker,ill\n28,non-smoker,well\n"
+    assert list(read("age,smoker,state\n" + rows).frame) == ["age", "smoker", "state"]
+    assert read("unknown,smoker,well\n" + rows).options.header is False
+
+
 def test_a_header_that_could_be_data_is_pointed_out(read):
     (note,) = read("0,1,2\n1.5,2.5,0\n").notes
     assert note.line == 1
@@ -151,6 +157,10 @@ def test_a_file_to_score_keeps_each_row_that_may_be_data(read):
 def test_a_file_to_score_still_loses_what_is_plainly_not_data(read):
     content = "Title,,\n,,\nx,y,c\ncm,kg,\n1,2,a\n\n3,4,b\n,,\nTotal,6,\nSource: our shop,,\n"
     assert read(content, every_row=True).lines.tolist() == [5, 7]
+
+
+def test_a_file_to_score_may_end_in_the_grade_average(read):
+    assert len(read("state,x\nGood,1\nPoor,2\nAverage,7\n", every_row=True).frame) == 3
 
 
 def test_a_blank_line_is_a_row_only_in_a_single_column(read):
