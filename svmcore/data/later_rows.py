@@ -23,6 +23,8 @@ from svmcore.wording import MOST_NAMED, counted, on_lines, quoted, quoted_list
 _MOST_NOTES = 3 * MOST_NAMED
 # A row's warning names this many of its cells.
 _MOST_WARNINGS = 5
+# The decimal mark that spreadsheets write with each separator.
+_USUAL_MARK: dict[str | None, str] = {",": ".", ";": ","}
 
 Mask = NDArray[np.bool_]
 
@@ -112,9 +114,8 @@ def _check_decimal_marks(cells: Cells, schema: Schema, written: dict[str, Writte
         other = numbers.other_mark(mark)
         separator = cells.options.separator
         unsettled = type.decimal is None and separator in (";", "\t")
-        # A program that puts commas between cells seldom puts one before decimals too.
-        if mark == separator == "," and cells.frame.shape[1] > 1 and not type.strict:
-            unsettled = any(numbers.contains(column.raw, ",") for column in alike.values())
+        if _USUAL_MARK.get(separator) == other and cells.frame.shape[1] > 1 and not type.strict:
+            unsettled |= any(numbers.contains(column.raw, ",") for column in alike.values())
         if not unsettled and not any(numbers.contains(c.raw, other) for c in alike.values()):
             continue
         columns = {name: column.typed_in for name, column in alike.items()}
@@ -125,7 +126,9 @@ def _check_decimal_marks(cells: Cells, schema: Schema, written: dict[str, Writte
         if evident is None and type.decimal is None:
             cause = "Neither this file nor the training file shows its decimal mark."
         elif evident is None:
-            cause = "Training had a decimal comma, but this file has commas between its cells."
+            cause = (
+                f"Unlike training, this file's separator suggests a decimal {_mark_name(other)}."
+            )
         for name, text in columns.items():
             if (doubtful := numbers.is_ambiguous(text)).any():
                 cell = text.filter(doubtful)[:1]

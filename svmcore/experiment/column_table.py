@@ -59,7 +59,5 @@ def column_table(experiment: Experiment) -> pd.DataFrame:
 def _described(column: ColumnType) -> str:
     if not isinstance(column, Number):
         return "Category"
-    details = [f"in {column.unit}"] * bool(column.unit) + ["decimal comma"] * (
-        column.decimal == ","
-    )
-    return ", ".join(["Number", *details])
+    unit = f", in {column.unit}" if column.unit else ""
+    return f"Number{unit}{', decimal comma' if column.decimal == ',' else ''}"
