@@ -15,7 +15,7 @@ from svmcore.experiment.result import Refusal, fit, fit_pair
 from svmcore.experiment.sources import Upload, cells_of
 from svmcore.experiment.verdict import refusal_text, verdict
 from svmcore.ui.shell.frame import PAGES
-from tests.ui.moves import next_move, table
+from tests.ui.moves import NUMBERS, next_move, table
 from tests.ui.visitor import experiment_of, metrics, run, start, text, upload, visit
 
 STEPS = 16
@@ -32,7 +32,7 @@ STARTS = {
     "corrections": ("label", "Data", None, "column type"),
     "goal": ("label", "Evaluate", "Decision", "goal kind"),
     "split": ("label", "Evaluate", "Scores", "split kind"),
-    "compare": ("label", "Evaluate", "Compare", "split kind"),
+    "compare": ("label", "Evaluate", "Compare", "comparison start"),
     "predict": ("label", "Predict", "Training rows", "positive"),
 }
 
@@ -49,6 +49,13 @@ def begin(name, chance):
         upload(app, "walk.csv", table(chance, classes=2, label=label))
     step(visit(app, page.lower(), tab) if tab else app.switch_page(PAGES[page]))
     assert control is None or app.get_by_key(control)
+    if name == "goal":  # chance alone seldom fills in all of one
+        run(app.get_by_key(control).set_value(chance.choice(["profit", "capacity", "recall"])))
+        for key in [box.key for box in app.main.number_input]:
+            run(app.get_by_key(key).set_value(chance.choice(NUMBERS[key][1:])))
+        assert experiment_of(app).goal
+    if name == "compare":
+        run(app.get_by_key("comparison start").click())
     return app
 
 
@@ -163,8 +170,8 @@ def check_with_a_second_visitor(app, chance):
         return
     second = opened_beside(app, experiment)
     assert as_linked(experiment_of(second)) == as_linked(experiment)
-    # What was asked for with a button, or typed to be predicted, is not in a link.
-    assert metrics(second).items() <= metrics(app).items() or page == "Predict"
+    if page == "Evaluate":  # a replay's step and a typed row, on other pages, are in no link
+        assert metrics(second).items() <= metrics(app).items()
     check_hidden_settings_have_no_effect(second)
     if query := exercise_link(second):
         check_the_exercise_leaks_nothing(opened(query, chance.choice(list(PAGES))))
