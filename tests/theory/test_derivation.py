@@ -154,6 +154,12 @@ def test_greek_needs_no_font_and_a_long_name_may_break():
     assert "WW" not in key
 
 
+def test_cyrillic_needs_no_font():
+    key = to_latex([], "Съешь ещё этих мягких булок, Україна, Ђорђе")
+    assert r"\standin{ж}{0436}{\cyrillic{\char25}}" in to_latex([], "ж")
+    assert r"\codepoint{04" not in key
+
+
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
 @pytest.mark.parametrize("name", ["named", "haykin", "zaki-soft"])
 def test_the_key_compiles_with_nothing_overprinted(name, tmp_path):

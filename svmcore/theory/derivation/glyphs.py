@@ -1,8 +1,9 @@
 """How LaTeX prints the characters of users' names that its default fonts lack.
 
-Greek can come from the mathematics fonts, which every installation has. Other scripts need a font:
-pdflatex takes Japanese, Chinese and Korean from the CJK package, and xelatex and lualatex take any
-script from the first of FONTS that has it. Only with no such font is a code point printed.
+Greek and Cyrillic can come from the mathematics and AMS fonts, which every installation has.
+Other scripts need a font: pdflatex takes Japanese, Chinese and Korean from the CJK package, and
+xelatex and lualatex take any script from the first of FONTS that has it. Only with no such font is
+a code point printed.
 """
 
 import unicodedata
@@ -16,6 +17,7 @@ CJK_FAMILIES = {"shift_jis": "min", "gb2312": "gbsn", "big5": "bsmi", "iso2022_k
 
 _MACROS = r"""% \standin{character}{its code}{what to print if no font has it}
 \newcommand{\codepoint}[1]{{\scriptsize[U+#1]}}
+\newcommand{\cyrillic}[1]{{\font\amscyr=wncyr10 at 1em \amscyr#1}}
 \ifpdftex
   \newcommand{\standin}[3]{\ifcsname u8:\detokenize{#1}\endcsname\else
     \DeclareUnicodeCharacter{#2}{#3}\fi}
@@ -40,6 +42,16 @@ _MACROS = r"""% \standin{character}{its code}{what to print if no font has it}
 _GREEK = {"λ": r"\lambda", "Λ": r"\Lambda", "ς": r"\varsigma", "ε": r"\varepsilon", "φ": r"\varphi"}
 _GREEK |= dict(zip("οΑΒΕΖΗΙΚΜΝΟΡΤΧ", "oABEZHIKMNOPTX", strict=True))
 _ACCENTS = {"\u0301": r"\acute", "\u0308": r"\ddot", "\u0300": r"\grave", "\u0342": r"\tilde"}
+# The AMS font's letters, in runs from these places. It builds a few more with an accent.
+_CYRILLIC_RUNS = {0: "ЊЉЏЭІЄЂЋњљџэієђћЮЖЙЁѴѲЅЯюжйёѵѳѕя", 94: "ЬЪ", 126: "ьъ"}
+_CYRILLIC_RUNS |= {65: "АБЦДЕФГХИЈКЛМНОПЧРСТУВЩШЫЗ", 97: "абцдефгхијклмнопчрстувщшыз"}
+_CYRILLIC = {
+    letter: rf"\char{place}"
+    for start, letters in _CYRILLIC_RUNS.items()
+    for place, letter in enumerate(letters, start)
+}
+_CYRILLIC |= {"Ї": r"\accent32\char4", "ї": r"\accent32\char61"}
+_CYRILLIC |= {"Ў": r"\accent64\char85", "ў": r"\accent64\char117"}
 _SIGNS = {"−": r"\ensuremath{-}"}
 _SIGNS |= {chr(0x2080 + digit): rf"\textsubscript{{{digit}}}" for digit in range(10)}
 
@@ -54,6 +66,8 @@ def _stand_in(mark: str) -> str:
     code = f"{ord(mark):04X}"
     if written := _SIGNS.get(mark) or _greek(mark):
         return written
+    if mark in _CYRILLIC:
+        return rf"\cyrillic{{{_CYRILLIC[mark]}}}"
     for encoding, family in CJK_FAMILIES.items():
         if unicodedata.east_asian_width(mark) in "WF" and mark.encode(encoding, "ignore"):
             return rf"\cjk{{{family}}}{{{code[:-2]}}}{{{code[-2:]}}}"

@@ -19,6 +19,8 @@ from svmcore.theory.derivation.document import (
 from svmcore.theory.derivation.glyphs import stand_ins
 
 MAX_COLUMNS = 6  # besides the first; a wider table continues below
+MAX_SHORT_COLUMNS = 10  # where all cells are short, so that a textbook's matrix stays whole
+SHORT_CELL = len("$-12.5$")
 LONGEST_WORD = 14  # this many of the widest letter fill the column of names
 
 _PREAMBLE = r"""\documentclass[11pt]{article}
@@ -63,12 +65,18 @@ def _block(block: Block) -> str:
         case Formula():
             return rf"\formula{{{block.tex}}}"
         case Table():
-            return "\n\n".join(map(_table, block.slices(MAX_COLUMNS)))
+            return "\n\n".join(map(_table, block.slices(_columns_that_fit(block))))
         case Code():
             lines = (rf"\hangindent=2em {_escaped(line)}\par" for line in block.source.splitlines())
             return "\n".join([r"{\ttfamily\footnotesize\setlength{\parskip}{0pt}", *lines, "}"])
         case Detail():
             return "\n\n".join([rf"\subsubsection*{{{block.title}}}", *map(_block, block.blocks)])
+
+
+def _columns_that_fit(table: Table) -> int:
+    cells = [cell for column in list(table.columns.values())[1:] for cell in column]
+    short = all(isinstance(cell, str) and len(cell) <= SHORT_CELL for cell in cells)
+    return MAX_SHORT_COLUMNS if short else MAX_COLUMNS
 
 
 def _table(table: Table) -> str:

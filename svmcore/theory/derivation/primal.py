@@ -23,7 +23,7 @@ MAX_EXPANDED = 2  # features; with more, w·x is left as a dot product
 def distance(worked: Worked) -> Section:
     argument: list[Block] = [
         text(
-            r"$\mathbf w$ is square to the boundary, and $f$ changes by $\|\mathbf w\|$ for each "
+            r"$\mathbf w$ is normal to the boundary, and $f$ changes by $\|\mathbf w\|$ for each "
             "unit moved along it. So a row's distance from the boundary is"
         ),
         formula(rf"d_i = \frac{{y_i\,(\mathbf w \cdot {worked.phi} + b)}}{{\|\mathbf w\|}}."),
