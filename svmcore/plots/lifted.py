@@ -61,7 +61,7 @@ def lifted_scene(result: Result, pair: PairResult) -> Scene:
         for name, title, low, high in zip("xyz", lift.titles, lows, highs, strict=True)
     }
     scene["aspectratio"] = dict(zip("xyz", shape.tolist(), strict=True))
-    scene["camera"] = {"eye": _eye(lift.w * sides / shape), "center": {"z": -0.1}}
+    scene["camera"] = {"eye": _eye(lift.w * sides / shape), "center": {"z": -0.2}}
     layout = {"scene": scene, "margin": {"l": 0, "r": 0, "t": 32, "b": 0}, "uirevision": "lifted"}
     return Scene(figure(planes + traces, **layout), positions, (lift.note, *notes))
 
@@ -138,4 +138,4 @@ def _eye(normal: Floats) -> dict[str, float]:
     usual = np.array([[-0.8, -1.35, 0.45], [1.35, -0.8, 0.45]])
     eye = usual[np.abs(usual @ normal).argmin()]
     eye = eye - 0.75 * (eye @ normal) * normal
-    return dict(zip("xyz", (1.75 * eye / np.linalg.norm(eye)).tolist(), strict=True))
+    return dict(zip("xyz", (1.8 * eye / np.linalg.norm(eye)).tolist(), strict=True))

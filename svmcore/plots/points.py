@@ -46,8 +46,9 @@ def scatter_type(rows: int) -> str:
 def markers(positions: Floats, name: str, style: Trace, crowd: int) -> Trace:
     """A trace of bare markers, in a figure of `crowd` rows."""
     spatial = positions.shape[1] == 3
-    if spatial:  # 3-D markers are drawn larger
-        style = {**style, "size": style["size"] * 0.6}
+    if spatial:  # 3-D markers are drawn larger, and filled ones would hide their rings
+        scale = 0.8 if style.get("symbol") == "circle-open" else 0.52
+        style = {**style, "size": style["size"] * scale}
     return {
         "type": "scatter3d" if spatial else scatter_type(crowd),
         "mode": "markers",

@@ -116,6 +116,6 @@ def _scene(
         for name, title in zip("xyz", titles, strict=True)
     }
     scene["aspectratio"] = dict(zip("xyz", extents, strict=True))
-    scene["camera"] = {"eye": {"x": -0.8, "y": -1.35, "z": 0.7}, "center": {"z": -0.12}}
+    scene["camera"] = {"eye": {"x": -0.8, "y": -1.35, "z": 0.7}, "center": {"z": -0.18}}
     layout = {"scene": scene, "margin": {"l": 0, "r": 0, "t": 32, "b": 0}, "uirevision": "space"}
     return Scene(figure(surfaces + traces, **layout), positions, notes)

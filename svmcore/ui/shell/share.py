@@ -32,7 +32,7 @@ def share_panel() -> None:
         if _has_two_classes() and st.checkbox("Share as an exercise", help=help):
             # A lesson's advice may give the answer away.
             experiment = experiment.with_view(exercise=True, lesson=None, tab=None, plot="data")
-        help = "An iframe with the plot alone, for a course page. Its points can be dragged."
+        help = "An iframe for a course page: the plot and its numbers, with no sidebar."
         embedded = st.checkbox("Embed in a web page", help=help)
     shared = experiment.with_view(compact=True, lesson=None, tab=None) if embedded else experiment
     try:
@@ -41,7 +41,7 @@ def share_panel() -> None:
         st.warning(f"{error} Send the saved experiment instead.")
     else:
         text = _iframe(link, shared) if embedded else f"{st.context.url or ''}?{link}"
-        st.code(text, language=None, wrap_lines=True, height=110, width=440)
+        st.code(text, language=None, width=440)
         copy_button("Copy", text)
         _say_what_it_holds(link, shared, consent)
 

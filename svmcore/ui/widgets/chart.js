@@ -2,6 +2,8 @@
 
 const LEGEND_LINE = 24; // pixels
 const MAX_LEGEND_LINES = 6;
+const PHONE = 420; // pixels; a plot this narrow gives its left margin only what the labels need
+const SCENE_SHAPE = 1.15; // how much wider than tall a 3-D scene is, with its labels
 const NO_WEBGL = "A 3-D view needs WebGL, which this browser has switched off. The others do not.";
 
 // Plotly rebuilds the whole plot if the buttons are not the very same objects as before.
@@ -48,6 +50,12 @@ async function draw(Plotly, plot, data) {
 
   Object.assign(layout, { width: plot.clientWidth || undefined, height: data.height });
   keepZoom(plot, layout);
+  if (layout.width < PHONE && !spatial) layout.margin.l = Math.min(layout.margin.l, 42);
+  if (spatial && layout.width) {
+    // The camera fits a scene to the plot's height, so in a narrow plot it must stand back.
+    const { eye } = layout.scene.camera, back = Math.max(SCENE_SHAPE * layout.height / layout.width, 1);
+    for (const name of "xyz") eye[name] *= back;
+  }
   // On a touch screen a swipe scrolls the page, until a drag tool is picked from the toolbar.
   if (data.edit || (touch && !spatial)) layout.dragmode = false;
   if (data.edit) {
