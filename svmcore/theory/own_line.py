@@ -12,6 +12,7 @@ from svmcore.wording import counted, number
 
 ACCURACY = 1e-10  # of the best ‖w‖ for a line, as a share of the largest that could pay
 AS_GOOD = 0.99  # of the best: about as near as a hand can drag
+CLOSE = 0.8  # of the best: a band so broad that it tells little of the best itself
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,25 +53,30 @@ def score_line(problem: PairProblem, first: Floats, second: Floats) -> OwnLine |
 
 
 def report(problem: PairProblem, own: OwnLine, tell_best: bool) -> str:
-    """The line against the best, in Markdown. Without `tell_best`, only as a rough percentage."""
-    wrong = f"{counted(own.wrong, 'row')} on the wrong side, or on the line"
-    if problem.hard and (own.wrong or not problem.pair):
+    """The line against the best, in Markdown.
+
+    The comparison is in words: from a percentage, one division would give the best away.
+    """
+    if problem.hard and own.wrong:
+        wrong = f"{counted(own.wrong, 'row')} on the wrong side, or on the line"
         return f"Your line has **no margin**: it leaves {wrong}."
+    if problem.pair is None:
+        return f"Your margin is **{number(own.margin)}**. The best could not be computed."
     pair, best = problem.pair, problem.solution
-    assert pair is not None
     if problem.hard:
-        share = own.margin / best.margin
-        against = (
-            f"{share:.0%} of the best" if share < AS_GOOD else "as wide as the best, or nearly"
-        )
+        against = _against(own.margin / best.margin, "as wide as", "well short of")
         told = f" The best is {number(best.margin)}." * tell_best
         return f"Your margin is **{number(own.margin)}**, which is **{against}**.{told}"
     least = best.certificate.primal
-    against = f"{own.cost / least - 1:.0%} above the best"
-    if least / own.cost >= AS_GOOD:
-        against = "as low as the best, or nearly"
+    against = _against(least / own.cost, "as low as", "well above")
     told = f" The best has a loss of {number(pair.slack.sum())} and costs {number(least)}."
     return (
         f"At the scale that suits it best, your line has a hinge loss of **{number(own.loss)}**. "
         f"Its cost ½‖w‖² + C Σ ξᵢ is {number(own.cost)}, which is **{against}**.{told * tell_best}"
     )
+
+
+def _against(share: float, level: str, far: str) -> str:
+    if share >= AS_GOOD:
+        return f"{level} the best, or nearly"
+    return "getting close to the best" if share >= CLOSE else f"{far} the best"

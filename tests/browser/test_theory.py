@@ -1,4 +1,3 @@
-import re
 import zipfile
 
 from svmcore.experiment.experiment import Experiment
@@ -72,7 +71,7 @@ def test_a_student_drags_a_line_and_solves_an_exercise(visit):
         page.mouse.move(*plot.evaluate(PIXEL, end), steps=4)
         page.mouse.up()
         student.settle()
-    assert re.search(r"Your margin is .*, which is 7\d% of the best", student.text())
+    assert "which is well short of the best" in student.text()
     student.type("Your α", "0.2, 0, 0.2")
     assert "short of 1" in student.text()
     secrets = (b"1.414", b"Optimal", b'"Boundary', b"Support vector\\")
@@ -81,6 +80,15 @@ def test_a_student_drags_a_line_and_solves_an_exercise(visit):
     student.type("Your α", "1/4, 0, 1/4").click("See it worked out")
     page.get_by_text("They are equal").wait_for()
     assert b"1.414" in b"".join(received)
+
+
+def test_back_from_the_solution_is_the_exercise_with_what_was_typed(visit):
+    student = visit(f"?{to_link(open_lesson('li-hang-exercise'))}")
+    student.type("Support vectors", "2, 3").click("Show the solution")
+    student.page.get_by_text("They are equal").wait_for()
+    student.page.go_back()
+    assert student.settle().page.get_by_label("Support vectors", exact=True).input_value() == "2, 3"
+    assert "Optimal" not in student.text()
 
 
 def test_every_row_is_on_the_plot_at_the_optimum_and_a_set_downloads(visit):

@@ -1,6 +1,7 @@
 import csv
 import hashlib
 import io
+import re
 import zipfile
 from urllib.parse import parse_qsl, urlsplit
 
@@ -13,6 +14,7 @@ from svmcore.theory.derivation.worked import work_out
 from svmcore.theory.exercises import exercises
 from svmcore.theory.exercises.sheets import to_zip
 from svmcore.theory.own_line import report, score_line
+from svmcore.wording import number
 from tests.theory.cases import case, solved
 
 
@@ -75,7 +77,8 @@ def test_the_download_has_a_sheet_a_key_and_a_line_for_each_problem():
     [
         ("li-hang", [(4, 0), (0, 4)], "**1.414**, which is **as wide as the best"),
         ("li-hang", [(0, 4), (4, 0)], "as wide as the best"),
-        ("li-hang", [(2, 0), (2, 1)], "**1**, which is **71% of the best"),
+        ("li-hang", [(2, 0), (2, 1)], "**1**, which is **well short of the best"),
+        ("li-hang", [(3.8, 0), (0, 3.8)], "**1.273**, which is **getting close to the best"),
         ("li-hang", [(3.5, 0), (3.5, 1)], "leaves 1 row on the wrong side"),
         ("zaki-soft", [(4, 0), (0, 10)], "is 6.069, which is **as low as the best"),
         ("zaki-soft", [(0, 2), (1, 2)], "above the best"),
@@ -87,3 +90,12 @@ def test_a_line_of_ones_own_is_held_against_the_best(name, ends, words):
     assert words in report(problem, own, tell_best=False)
     assert own.cost >= problem.solution.certificate.dual - 1e-9
     assert score_line(problem, np.ones(2), np.ones(2)) is None
+
+
+@pytest.mark.parametrize("name", ["li-hang", "zaki-soft"])
+def test_an_exercise_gives_no_number_but_those_of_the_students_own_line(name):
+    problem = case(name)[1]
+    own = score_line(problem, np.array([2.0, 0]), np.array([2.0, 1]))
+    told = re.findall(r"[0-9]+(?:\.[0-9]+)?", report(problem, own, tell_best=False))
+    assert set(told) <= {number(own.margin), number(own.loss), number(own.cost)}
+    assert "The best" in report(problem, own, tell_best=True)

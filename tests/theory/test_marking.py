@@ -1,9 +1,13 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy.optimize import linprog
 
+from svmcore.errors import PrecisionError
 from svmcore.theory.marking import Answer, is_solved, mark
 from svmcore.theory.marking.marks import Grade
+from svmcore.theory.pair_problem import PairProblem
 from svmcore.wording import number
 from tests.theory.cases import CASES, SOLVED, case, in_the_plane, solved
 
@@ -22,6 +26,15 @@ def findings(found):
 def written(problem, alpha, digits):
     pairs = zip(problem.numbers, alpha, strict=True)
     return " ".join(f"{row}: {value:.{digits - 1}e}" for row, value in pairs if value > 1e-12)
+
+
+def test_a_problem_too_thin_to_compute_is_not_taken_for_overlap():
+    refusal, problem = solved(in_the_plane([(0, 0), (1, 1), (2, 2)], (0, 1, 0)))
+    assert is_solved(mark(refusal, problem, Answer(overlap=True)))
+    unproved = replace(refusal, error=PrecisionError("too thin"))
+    marks = mark(unproved, PairProblem.of(unproved, 0), Answer(overlap=True))
+    assert not is_solved(marks)
+    assert "no answer can be marked" in marks["Answer"].verdict
 
 
 @pytest.mark.parametrize(

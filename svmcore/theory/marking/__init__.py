@@ -34,6 +34,9 @@ def mark(
     outcome: Outcome, problem: PairProblem, answer: Answer, progress: Progress = unwatched
 ) -> dict[str, Mark]:
     """A mark for each part that was given, by its title."""
+    if problem.alpha is None:  # neither an optimum nor a proof that there is none
+        verdict = "This problem is too thin or ill-scaled to compute, so no answer can be marked."
+        return {"Answer": Mark(Grade.UNREADABLE, verdict)}
     parts: dict[str, Callable[[], Mark]] = {}
     if answer.overlap:
         parts["No hard margin"] = partial(mark_overlap, problem)

@@ -46,6 +46,7 @@ def begin_page(title: str, menu: Callable[[], None] = lambda: None) -> Callable[
     state.arrive(title)
     if state.current().view.exercise and not _lacks_data():
         # No navigation, sidebar or download is drawn, since each could give the solution away.
+        st.set_page_config(initial_sidebar_state="collapsed")  # an earlier page's would stay, empty
         st.logo(_LOGO, size="large")
         _draw_compact_frame()
         show_exercise()

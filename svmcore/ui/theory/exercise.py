@@ -35,8 +35,10 @@ def show_exercise() -> None:
         solved = is_solved(marks)
         label = "See it worked out" if solved else "Show the solution"
         if st.button(label, icon=":material/visibility:", type="primary" if solved else "tertiary"):
+            # The switch makes an entry in the browser's history, and Back must find the exercise.
+            posed = state.link_query()
             state.change_view(exercise=False, compact=False, tab="derivation")
-            st.switch_page("pages/theory.py", query_params=state.link_query())
+            st.switch_page("pages/theory.py", query_params=posed)
     with picture:
         show_blocks(question(found, problem))
         if solved:
