@@ -130,15 +130,19 @@ def test_the_histogram_counts_every_row_on_its_own_side_of_the_margin():
 
 
 def shaded_with(scene, points):
-    """The colour under each point, by the even-odd rule that SVG fills with."""
-    found = np.full(len(points), "", dtype=object)
+    """The hues under each point, by the even-odd rule that SVG fills with.
+
+    A support vector lies on the edge between two shades of one hue, and may count as in both.
+    """
+    found = [set() for _ in points]
     x, y = points.T[:, :, None]
     for region in traces(scene, "Region"):
         x0, y0, x1, y1 = region["x"][:-1], region["y"][:-1], region["x"][1:], region["y"][1:]
         with np.errstate(all="ignore"):
             crossed = ((y0 > y) != (y1 > y)) & (x0 + (y - y0) / (y1 - y0) * (x1 - x0) > x)
-        found[crossed.sum(axis=1) % 2 == 1] += hue(region["fillcolor"])
-    return found.tolist()
+        for inside in np.flatnonzero(crossed.sum(axis=1) % 2):
+            found[inside].add(hue(region["fillcolor"]))
+    return found
 
 
 def hue(colour):
@@ -164,7 +168,7 @@ def test_every_point_lies_in_the_region_of_its_prediction(size, classes, setting
     hues = [
         hue(trace["marker"]["color"]) for trace in scene.figure["data"] if "customdata" in trace
     ]
-    assert shaded_with(scene, X) == [hues[code] for code in result.model.predict(result.X)]
+    assert shaded_with(scene, X) == [{hues[code]} for code in result.model.predict(result.X)]
 
 
 def test_the_legend_names_the_margin_only_where_one_is_drawn():
