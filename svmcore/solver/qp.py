@@ -120,7 +120,8 @@ def _solve_listening(solver: osqp.OSQP) -> tuple[Any, bool]:
     try:
         signal.pthread_sigmask(signal.SIG_BLOCK, awaited)
         with ThreadPoolExecutor(1) as pool:
-            done = pool.submit(call)
+            with _solving:  # so that the call starts no sooner than the wait
+                done = pool.submit(call)
             done.add_done_callback(lambda _: signal.pthread_kill(caller.ident or 0, signal.SIGURG))
             interrupted = signal.sigwait(awaited) == signal.SIGINT
     finally:

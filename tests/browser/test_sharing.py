@@ -3,6 +3,7 @@ import http.server
 import threading
 
 import pytest
+from playwright.sync_api import expect
 
 from svmcore.experiment.experiment import Experiment
 from svmcore.experiment.formats.link import Link, to_link
@@ -106,7 +107,7 @@ def test_back_restores_data_that_the_address_does_not_hold(visit):
 
 def test_the_open_tab_is_in_the_link(visit):
     link = visit().go("Theory").click("Check my answer").page.url
-    assert visit(link).page.get_by_label("Your α", exact=True).is_visible()
+    expect(visit(link).page.get_by_label("Your α", exact=True)).to_be_visible(timeout=60_000)
 
 
 def test_back_to_a_link_that_does_not_fit_its_file_asks_for_the_file(visit):

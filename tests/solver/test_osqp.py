@@ -95,12 +95,16 @@ program = qp.Program.of_dual(X @ X.T, y, np.ones(60))
 def inside_osqp(iterations):
     qp.run(program, max_iter=iterations, check_termination=0)
 
+def press_ctrl_c():
+    signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})  # a keyboard has no thread to take it
+    os.kill(os.getpid(), signal.SIGINT)
+
 # Ctrl-C arrives at all moments of a loop of fits, after many calls have overlapped.
 with ThreadPoolExecutor(6) as pool:
     list(pool.map(lambda seed: solve(*noisy(40, seed=seed), RBF(1.0), 1), range(60)))
 for number in range(40):
     try:
-        timer = threading.Timer(number / 2000, os.kill, (os.getpid(), signal.SIGINT))
+        timer = threading.Timer(number / 2000, press_ctrl_c)
         timer.start()
         while timer.is_alive():
             solve(*noisy(200, 8), RBF(0.2), 1)
@@ -120,7 +124,9 @@ print("child", os.waitpid(child, 0)[1])
 
 
 @pytest.mark.skipif(os.name != "posix", reason="OSQP swaps a POSIX signal handler")
-def test_neither_ctrl_c_nor_a_fork_is_lost_inside_osqp():
+def test_neither_ctrl_c_nor_a_fork_is_lost_inside_osqp(monkeypatch):
+    # On a busy machine another thread can take the signal, which would leave this test to chance.
+    monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")
     command, root = [sys.executable, "-c", SHARING], Path(__file__).parents[2]
     finished = subprocess.run(command, cwd=root, capture_output=True, text=True, timeout=120)
     assert finished.stdout.splitlines().count("interrupted") == 40, finished.stderr

@@ -7,7 +7,7 @@ from tests.samples import csv, customers, hostile
 from tests.ui.visitor import press, run, start, upload, visit
 
 TABS = {
-    "evaluate": ["Scores", "Tuning", "Features", "Rows to review"],
+    "evaluate": ["Scores", "Decision", "Compare", "Tuning", "Features", "Rows to review"],
     "predict": ["Type a row", "Score a file", "Training rows"],
 }
 
