@@ -42,7 +42,9 @@ def measure_importance(
     shuffles = min(max(PREDICTIONS // len(weights), 1), MAX_SHUFFLES)
     random = np.random.RandomState(SEED)
     losses = np.zeros((len(folds), len(names)))
-    for place, (fold, model) in enumerate(fold_models(dataset, settings, folds, progress)):
+    models = fold_models(dataset, settings, folds, progress)
+    for place in range(len(folds)):
+        fold, model = next(models)
         before = vote(model, fold.held_X, classes).winner == fold.held_y
         X, sources = np.tile(fold.held_X, (shuffles, 1)), np.array(fold.preprocessor.sources_)
         for index, name in enumerate(names):
@@ -59,6 +61,7 @@ def measure_importance(
             after = vote(model, X, classes).winner.reshape(shuffles, -1) == fold.held_y
             X[:, columns] = own
             losses[place, index] = weights[fold.held_out] @ (before - after.mean(axis=0))
+        del fold, model
     spread = pd.DataFrame(losses).std().to_numpy()  # NaN for a lone fold, as two times make
     loss, error = losses.sum(axis=0), spread * np.sqrt(len(folds))
     order, notes = np.argsort(-loss, kind="stable"), folds.notes

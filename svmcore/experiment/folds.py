@@ -56,6 +56,7 @@ class Folds(Assignment):
             X = preprocessor.fit_transform(dataset.features.iloc[training])
             held_X = preprocessor.transform(dataset.features.iloc[testing])
             yield Fold(preprocessor, X, dataset.y[training], held, held_X, dataset.y[testing])
+            del X, held_X  # before the next fold's are made
 
     def weights(self, dataset: Dataset, balanced: bool) -> Floats:
         """For each of `rows`: what a right answer adds to the accuracy, or the balanced one."""

@@ -73,21 +73,26 @@ def held_out_votes(
             parts.append(tally(values, model.classes_, classes, AT_THE_BOUNDARY))
             places.append(np.searchsorted(tested, fold.held_out[part]))
             f[np.ix_(places[-1], fitted)] = values
+        del fold, model
     return Votes.joined(parts).take(np.argsort(np.concatenate(places))), f
 
 
 def fold_models(
     dataset: Dataset, settings: Settings, folds: Folds, progress: Progress
 ) -> Iterator[tuple[Fold, SVC]]:
-    for place, fold in enumerate(folds.encoded(dataset, settings.standardise)):
+    """Let go of each before asking for the next, or two will be in memory at once."""
+    encoded = folds.encoded(dataset, settings.standardise)
+    for place in range(len(folds)):  # `enumerate` would keep the last fold alive
+        fold = next(encoded)
         name = f"fold {place + 1} of {len(folds)}"
         step = begin_step(progress, name, place / len(folds))
         try:
             model = settings.estimator().set_params(solver="newton")
-            train(model, fold.X, fold.y, progress=step)
+            train(model, fold.X, fold.y, progress=step, copy=False)
         except FitError as error:
             raise FitError(_refusal(error, name)) from None
         yield fold, model
+        del fold, model
 
 
 def _refusal(error: FitError, fold: str) -> str:

@@ -7,6 +7,7 @@ import pandas as pd
 from scipy.stats import rankdata
 from sklearn.model_selection import StratifiedKFold
 from sklearn.tree import DecisionTreeClassifier
+from sklearn.utils import gen_batches
 
 from svmcore.data.dataset import Dataset
 from svmcore.data.table import is_numeric
@@ -22,6 +23,7 @@ FEWEST_ROWS, FEWEST_OF_A_CLASS = 40, 5  # with fewer, chance can do as well
 ROWS_A_CLASS = 500  # enough to tell 95% from 90%
 MOST_TRIED = 100  # each column costs three small trees
 MOST_SHOWN = 3
+RANKED_CELLS = 500_000
 
 
 @dataclass(frozen=True)
@@ -66,14 +68,21 @@ def most_telling(features: pd.DataFrame, y: Ints, count: int) -> list[str]:
     """All the columns or, of more than `count`, those whose ranks differ the most by class."""
     if features.shape[1] <= count:
         return list(features.columns)
+    # Ranking takes several copies, so a wide table is ranked a few columns at a time.
+    runs = gen_batches(features.shape[1], max(RANKED_CELLS // len(features), 1))
+    spread = pd.concat([_rank_spread(features.iloc[:, run], y) for run in runs])
+    return list(spread.nlargest(count).index)
+
+
+def _rank_spread(features: pd.DataFrame, y: Ints) -> pd.Series:
+    """How much each column's mean rank varies from class to class."""
     numbers = features.select_dtypes("number")
-    ranks = pd.DataFrame(
-        rankdata(np.nan_to_num(numbers, nan=-np.inf), axis=0), columns=numbers.columns
-    )
+    values = np.nan_to_num(numbers.to_numpy(float), nan=-np.inf)
+    ranks = pd.DataFrame(rankdata(values, axis=0), columns=numbers.columns)
     for name in features.columns.difference(numbers.columns, sort=False):
         # Categories have no order, so each takes the mean class of its rows.
         ranks[name] = rankdata(pd.Series(y).groupby(_ranks(features[name])).transform("mean"))
-    return list(ranks.groupby(y).mean().std().nlargest(count).index)
+    return ranks.groupby(y).mean().std()
 
 
 def _even_sample(y: Ints) -> Ints:

@@ -25,6 +25,7 @@ from svmcore.experiment.result import Result
 from svmcore.experiment.scored import Scored
 from svmcore.experiment.settings import Settings
 from svmcore.experiment.votes import Votes, blocks, tally
+from svmcore.kernels import Floats
 from svmcore.progress import Progress, Update, unwatched
 from svmcore.solver import Expansion, Solution
 
@@ -54,13 +55,14 @@ class TableModel:
         if not is_numeric(label_column(table, dataset.label)):
             known[dataset.label] = dataset.classes
         types |= {name: Category.of(values) for name, values in known.items()}
+        origin = np.zeros(result.X.shape[1])
         return cls(
             dataset.label,
             dataset.classes,
             result.settings,
             replace(table.schema, types=types),
             preprocessor,
-            tuple(_function(pair.solution) for pair in result.pairs),
+            tuple(_function(pair.solution, origin) for pair in result.pairs),
             int(np.bincount(dataset.y).argmax()),
             rule,
         )
@@ -109,10 +111,10 @@ class TableModel:
         write_whole(Path(path), self.to_json())
 
 
-def _function(solution: Solution) -> Expansion:
+def _function(solution: Solution, origin: Floats) -> Expansion:
     """A linear f is w·x + b alone, since the solver's centre may be one of the training rows."""
     f, w = solution.f, solution.w
-    return f if w is None else replace(f, centre=np.zeros_like(w), offset=solution.b)
+    return f if w is None else replace(f, centre=origin, offset=solution.b)
 
 
 def load_model(path: str | PathLike[str]) -> TableModel:

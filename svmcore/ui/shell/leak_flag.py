@@ -8,7 +8,7 @@ from svmcore.data.dataset import Dataset
 from svmcore.experiment.corrections import with_roles
 from svmcore.experiment.leaks import Leak, find_leaks
 from svmcore.experiment.sources import Upload
-from svmcore.ui.host import work
+from svmcore.ui.host import estimates, work
 from svmcore.ui.shell import state
 from svmcore.ui.widgets.text import literal
 from svmcore.wording import quoted
@@ -19,7 +19,8 @@ def leaks(dataset: Dataset) -> tuple[Leak, ...]:
     experiment = state.current()
     if not isinstance(experiment.source, Upload):
         return ()
-    return work.remember("leaks", experiment.data_key, lambda: find_leaks(dataset))
+    memory = estimates.table(*dataset.features.shape)
+    return work.remember("leaks", experiment.data_key, lambda: find_leaks(dataset), memory)
 
 
 def flag_leaks(dataset: Dataset) -> None:
