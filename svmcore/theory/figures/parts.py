@@ -20,6 +20,12 @@ def drawn_rows(problem: PairProblem) -> Ints:
     return np.sort(np.random.RandomState(0).permutation(len(problem.y))[:MAX_SVG])
 
 
+def sample_note(problem: PairProblem) -> str | None:
+    """What to say under a figure of `drawn_rows`, if they are not all the rows."""
+    rows = len(problem.y)
+    return f"Drawing {MAX_SVG:,} of {rows:,} rows." if rows > MAX_SVG else None
+
+
 def by_class(attempt: Attempt, problem: PairProblem, rows: Ints, positions: Floats) -> list[Trace]:
     """These rows' markers at these positions. Hovering gives a row's number and place."""
     traces, looks = [], pair_looks(attempt.dataset, problem.codes)

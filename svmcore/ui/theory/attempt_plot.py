@@ -5,7 +5,7 @@ import streamlit as st
 
 from svmcore.experiment.result import Outcome
 from svmcore.plots.plane import window_of
-from svmcore.theory.figures.parts import drawn_rows
+from svmcore.theory.figures.parts import sample_note
 from svmcore.theory.figures.rows import own_line_figure, question_figure
 from svmcore.theory.own_line import report, score_line
 from svmcore.theory.pair_problem import PairProblem
@@ -23,8 +23,8 @@ def show_attempt(found: Outcome, problem: PairProblem, exercise: bool) -> None:
         _own_line(found, problem, exercise)
     else:
         show_chart(question_figure(found, problem), CHART, "The rows, by class", HEIGHT)
-    if (drawn := len(drawn_rows(problem))) < len(problem.y):
-        st.caption(f"Drawing {drawn:,} of {len(problem.y):,} rows.")
+    if note := sample_note(problem):
+        st.caption(note)
 
 
 def _own_line(found: Outcome, problem: PairProblem, exercise: bool) -> None:

@@ -17,7 +17,7 @@ from svmcore.theory.derivation.program import fits_a_file, program
 from svmcore.theory.derivation.web import to_html
 from svmcore.theory.derivation.worked import shown_rows
 from svmcore.theory.figures.loss import hinge_figure
-from svmcore.theory.figures.parts import drawn_rows
+from svmcore.theory.figures.parts import sample_note
 from svmcore.theory.figures.rows import numbered
 from svmcore.theory.pair_problem import PairProblem
 from svmcore.ui.host import estimates, work
@@ -136,8 +136,8 @@ def _illustrate(name: str, found: Result, problem: PairProblem, pair: PairResult
     if name == "hinge":
         alt = "Each row on the hinge loss"
         show_chart(hinge_figure(found, problem, pair), "theory_hinge", alt, PLOT_HEIGHT)
-        if (drawn := len(drawn_rows(problem))) < len(problem.y):
-            st.caption(f"Drawing {drawn:,} of {len(problem.y):,} rows.")
+        if note := sample_note(problem):
+            st.caption(note)
     elif name == "lift":
         memory = estimates.table(*found.X.shape)
         scene = work.remember("lift", pair_key(problem), lambda: lifted_scene(found, pair), memory)
