@@ -76,7 +76,7 @@ async def _short_behind_long(url: str) -> tuple[float, float]:
 async def _bystander(url: str) -> tuple[float, float]:
     async with asyncio.timeout(LONGEST_SECONDS), Client(url, MOONS) as client:
         alone = await _changes(client, 0)
-        async with _slow_fits(url, 4_000, 6):
+        async with _slow_fits(url, 5_000, 6):
             return alone, await _changes(client, 1)
 
 
@@ -92,7 +92,7 @@ def measure(data: Path | None) -> Iterator[Row]:
     with serve() as app:
         alone, beside = asyncio.run(_bystander(app.url))
     yield Row(
-        "A control changed, while six slow fits of 4,000 rows run",
+        "A control changed, while six slow fits of 5,000 rows run",
         "median at most 3× that alone",
         f"{1000 * beside:.0f} ms against {1000 * alone:.0f} ms",
         beside <= 3 * alone,
