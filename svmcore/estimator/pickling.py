@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator
 
-from svmcore.estimator.training import class_pairs, places_of, solver_vectors
+from svmcore.estimator.training import places_of, rows_by_pair, solver_vectors
 from svmcore.kernels import Floats, Ints
 from svmcore.solver import Solution
 
@@ -50,7 +50,7 @@ class Packed:
     def solutions(self, classes: int) -> list[Solution]:
         places, found = places_of(self.support, len(self.labels)), []
         for (_, positive, rows), (bare, support, values) in zip(
-            class_pairs(self.labels, classes), self.pairs, strict=True
+            rows_by_pair(self.labels, classes), self.pairs, strict=True
         ):
             y, alpha = np.where(self.labels[rows] == positive, 1.0, -1.0), np.zeros(len(rows))
             alpha[support] = values

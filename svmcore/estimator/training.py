@@ -77,7 +77,7 @@ def _solutions(model: "SVC | None") -> dict[tuple[int, int], Solution]:
     return {(p.negative, p.positive): p.model.solution_ for p in model.pairs_} if model else {}
 
 
-def class_pairs(labels: Ints, classes: int) -> Iterator[tuple[int, int, Ints]]:
+def rows_by_pair(labels: Ints, classes: int) -> Iterator[tuple[int, int, Ints]]:
     """Each pair of classes with its rows. Two classes have every row, even those of no weight."""
     for i, j in combinations(range(classes), 2):
         yield i, j, ((labels == i) | (labels == j) | (classes == 2)).nonzero()[0]
@@ -107,7 +107,7 @@ def install(model: "SVC", solutions: Sequence[Solution]) -> "SVC":
         return model
     pairs = []
     for (i, j, rows), solution in zip(
-        class_pairs(model._labels, len(model.classes_)), solutions, strict=True
+        rows_by_pair(model._labels, len(model.classes_)), solutions, strict=True
     ):
         part = shallow_copy(model)
         part.classes_, part.class_weight_ = model.classes_[[i, j]], model.class_weight_[[i, j]]
@@ -126,7 +126,7 @@ def _fit(
 ) -> "SVC":
     model.classes_, model.class_weight_ = inputs.classes, inputs.class_weight
     model.solver_, model._labels, model._rows = inputs.route, inputs.labels, None
-    pairs = list(class_pairs(inputs.labels, len(inputs.classes)))
+    pairs = list(rows_by_pair(inputs.labels, len(inputs.classes)))
     solutions = [
         _solve_pair(inputs, i, j, rows, earlier.get((i, j)), progress) for i, j, rows in pairs
     ]
@@ -159,7 +159,7 @@ def _calibration(
     f = np.full((len(fold), len(solutions)), np.nan)
     for place in range(CALIBRATION_FOLDS):
         rest = replace(inputs, bounds=np.where(fold == place, 0.0, inputs.bounds), route="newton")
-        pairs = class_pairs(inputs.labels, len(inputs.classes))
+        pairs = rows_by_pair(inputs.labels, len(inputs.classes))
         for (i, j, rows), whole, column in zip(pairs, solutions, f.T, strict=True):
             held = rows[fold[rows] == place]
             if len(held) and np.isin((i, j), inputs.labels[rest.bounds > 0]).all():

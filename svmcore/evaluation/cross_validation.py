@@ -4,12 +4,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from svmcore.estimator.ties import later_wins
 from svmcore.evaluation.noise import Difference
 from svmcore.evaluation.scores import Scores, score
 from svmcore.experiment.folds import Folds, row_weights
 from svmcore.experiment.held_out import HeldOut, hold_out
-from svmcore.experiment.result import Result
+from svmcore.experiment.result import MISCLASSIFIED, Result
 from svmcore.experiment.votes import Votes, blocks, vote
 from svmcore.kernels import Floats, Ints
 from svmcore.progress import Progress, Update, unwatched
@@ -91,7 +90,7 @@ def _design_effect(right: np.ndarray, groups: Ints) -> float:
 def _training_accuracy(result: Result, progress: Progress) -> float:
     X, y, right = result.X, result.dataset.y, 0
     if len(result.pairs) == 1:  # the fit has these values already
-        return float(np.mean(later_wins(result.pairs[0].solution.decision) == y))
+        return float(np.mean(result.pairs[0].places != MISCLASSIFIED))
     classes = len(result.dataset.classes)
     for part in blocks(len(X), X.shape[1], classes):
         progress(Update("the training rows", part.start / len(y)))

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from svmcore.data.dataset import Dataset
+from svmcore.experiment.folds import sample
 from svmcore.experiment.result import Outcome, Refusal, Result, fit
 from svmcore.experiment.settings import Settings
 from svmcore.experiment.verdict import clashes
@@ -36,8 +36,10 @@ def remedies(outcome: Outcome, settings: Settings, progress: Progress = unwatche
 
     `settings` includes the hidden ones, which a change may bring back into force.
     """
-    rows = min(TRIAL_ROWS, TRIAL_CELLS // outcome.X.shape[1])
-    dataset = _sample(outcome.dataset, rows)
+    dataset = outcome.dataset
+    rows = sample(dataset, np.arange(len(dataset.y)), TRIAL_ROWS, TRIAL_CELLS)
+    if len(rows) < len(dataset.y):
+        dataset = replace(dataset, features=dataset.features.iloc[rows], y=dataset.y[rows])
 
     def helps(label: str, changes: dict[str, Any]) -> bool:
         changed = replace(settings, **changes)
@@ -74,14 +76,3 @@ def _candidates(outcome: Outcome, settings: Settings) -> Remedies:
     if isinstance(outcome, Result) and not settings.balanced:
         found["Balance the classes"] = {"balanced": True}
     return found
-
-
-def _sample(dataset: Dataset, size: int) -> Dataset:
-    """About `size` rows, evenly spaced within each class."""
-    if len(dataset.y) <= max(size, len(dataset.classes)):
-        return dataset
-    step = -(-len(dataset.y) // max(size, 1))
-    rows = np.concatenate(
-        [np.flatnonzero(dataset.y == code)[::step] for code in range(len(dataset.classes))]
-    )
-    return replace(dataset, features=dataset.features.iloc[rows], y=dataset.y[rows])
