@@ -17,6 +17,7 @@ PARTS = (
     "fairness",
     "memory",
     "scaling",
+    "features",
 )
 
 

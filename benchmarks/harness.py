@@ -2,10 +2,14 @@
 
 import argparse
 import math
+import os
 import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+
+SIZES = (300, 20_000, 200_000)  # rows
+SLACK = 1.5  # how far past proportional growth still counts as timing noise
 
 
 @dataclass(frozen=True)
@@ -21,14 +25,41 @@ class Row:
         return f"| {self.work} | {self.target} | {self.measured} | {'yes' if self.met else 'NO'} |"
 
 
-def best_time(work: Callable[[], object], repeats: int = 5, budget: float = 2.0) -> float:
+def best_time(
+    work: Callable[[], object],
+    repeats: int = 5,
+    budget: float = 2.0,
+    clock: Callable[[], float] = time.perf_counter,
+) -> float:
     """The fastest of up to `repeats` runs, in seconds. No run starts after `budget` seconds."""
     times: list[float] = []
     while len(times) < repeats and (not times or sum(times) < budget):
-        began = time.perf_counter()
+        began = clock()
         work()
-        times.append(time.perf_counter() - began)
+        times.append(clock() - began)
     return min(times)
+
+
+def cpu_time(work: Callable[[], object]) -> float:
+    """The same in CPU seconds, with those of child processes. Only brief work is repeated."""
+
+    def clock() -> float:
+        used = os.times()
+        return time.process_time() + used.children_user + used.children_system
+
+    return best_time(work, repeats=3, budget=0.5, clock=clock)
+
+
+def growth(times: list[dict[str, float]], sizes: tuple[int, ...], unit: str) -> Iterator[Row]:
+    """A row for each piece of work, from its seconds at each size."""
+    for name in times[0]:
+        seconds = [column[name] for column in times]
+        yield Row(
+            f"{name}, at {' / '.join(f'{size:,}' for size in sizes)} {unit}",
+            f"grows no faster than the {unit}",
+            f"{' / '.join(f'{each:.2f}' for each in seconds)} s",
+            seconds[-1] <= SLACK * seconds[-2] * sizes[-1] / sizes[-2],
+        )
 
 
 def geometric_mean(values: Iterable[float]) -> float:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from benchmarks.client import Client
 from benchmarks.crowd import large_file
-from benchmarks.harness import Row, best_time, run
+from benchmarks.harness import SIZES, Row, best_time, growth, run
 from benchmarks.servers import uploading_server
 from svmcore import TableModel
 from svmcore.data.spreadsheet import to_csv
@@ -21,9 +21,7 @@ from svmcore.theory.derivation import derive
 from svmcore.theory.derivation.latex import to_latex
 from svmcore.theory.pair_problem import PairProblem
 
-SIZES = (300, 20_000, 200_000)
 PAGES = ("data", "theory", "evaluate", "predict")
-SLACK = 1.5  # how far past proportional growth still counts as timing noise
 
 
 async def page_times(url: str, content: bytes) -> dict[str, float]:
@@ -60,14 +58,7 @@ def measure(data: Path | None) -> Iterator[Row]:
     with uploading_server() as app:
         asyncio.run(page_times(app.url, b"".join(lines[:100])))  # pays for the imports
         times = [library_times(file) | asyncio.run(page_times(app.url, file)) for file in files]
-    for name in times[0]:
-        small, middle, large = (column[name] for column in times)
-        yield Row(
-            f"{name}, at {' / '.join(f'{size:,}' for size in SIZES)} rows",
-            "grows no faster than the rows",
-            f"{small:.2f} / {middle:.2f} / {large:.2f} s",
-            large <= SLACK * middle * SIZES[2] / SIZES[1],
-        )
+    return growth(times, SIZES, "rows")
 
 
 if __name__ == "__main__":
