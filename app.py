@@ -9,11 +9,12 @@ import streamlit as st
 from svmcore.experiment.result import Result
 from svmcore.experiment.sources import Drawn
 from svmcore.ui.margin import canvas, editor, panels, plot_area, toolbar
-from svmcore.ui.shell import fitted, frame, state
+from svmcore.ui.page import begin_page
+from svmcore.ui.shell import fitted, state
 
 HEADLINE_WIDTH = 400  # fixed, so that a changing verdict never rearranges the controls beside it
 
-draw_frame = frame.begin_page("Margin", toolbar.figure_menu)
+draw_frame = begin_page("Margin", toolbar.figure_menu)
 experiment = state.current()
 if not fitted.is_quick():  # otherwise the plot goes first, since it is what the visitor waits for
     draw_frame()

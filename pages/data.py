@@ -12,14 +12,15 @@ from svmcore.data.dataset import Dataset
 from svmcore.experiment.column_table import PREVIEW_COLUMNS, notes_on, preview
 from svmcore.experiment.sources import Absent, Drawn, Upload
 from svmcore.ui.data.columns import show_columns
-from svmcore.ui.shell import fitted, frame, leak_flag, uploads
+from svmcore.ui.page import open_page
+from svmcore.ui.shell import fitted, leak_flag, uploads
 from svmcore.ui.widgets.file_input import Incoming
 from svmcore.ui.widgets.text import literal, show_table
 from svmcore.wording import counted
 
 MAX_NOTES_SHOWN = 25
 
-experiment = frame.open_page("Data")
+experiment = open_page("Data")
 source = experiment.source
 if isinstance(source, Absent | Drawn):
     fitted.dataset()  # these have no table until they have two classes

@@ -10,8 +10,9 @@ from svmcore.ui.evaluate import tabs
 from svmcore.ui.evaluate.compare import compare_tab
 from svmcore.ui.evaluate.decision import decision_tab
 from svmcore.ui.evaluate.split_control import split_control
-from svmcore.ui.shell import fitted, frame, leak_flag
-from svmcore.ui.widgets.controls import Panels, show_tabs
+from svmcore.ui.page import open_page
+from svmcore.ui.shell import fitted, leak_flag
+from svmcore.ui.shell.tabs import Panels, show_tabs
 from svmcore.ui.widgets.text import literal
 
 PANELS: Panels = {
@@ -23,7 +24,7 @@ PANELS: Panels = {
     "review": ("Rows to review", tabs.review_tab),
 }
 
-experiment = frame.open_page("Evaluate")
+experiment = open_page("Evaluate")
 with st.container():
     result = fitted.result()
 

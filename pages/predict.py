@@ -10,16 +10,17 @@ import streamlit as st
 
 from svmcore.experiment.rule_words import rule_text
 from svmcore.experiment.sources import cells_of
+from svmcore.ui.page import open_page
 from svmcore.ui.predict import model_file
 from svmcore.ui.predict.explanation import show_explanation
 from svmcore.ui.predict.scoring import Rows, file_to_score, show_scored
 from svmcore.ui.predict.typed_row import typed_row
-from svmcore.ui.shell import frame, leak_flag
+from svmcore.ui.shell import leak_flag
 from svmcore.ui.shell.long_work import Invitation
-from svmcore.ui.widgets.controls import Panels, show_tabs
+from svmcore.ui.shell.tabs import Panels, show_tabs
 from svmcore.ui.widgets.text import literal
 
-source = frame.open_page("Predict").source
+source = open_page("Predict").source
 heading = st.container(horizontal=True, vertical_alignment="center")
 with heading:
     title = st.empty()

@@ -8,16 +8,17 @@ import streamlit as st
 
 from svmcore.experiment.result import Refusal
 from svmcore.experiment.verdict import verdict
-from svmcore.ui.shell import fitted, frame
+from svmcore.ui.page import open_page
+from svmcore.ui.shell import fitted
+from svmcore.ui.shell.tabs import Panels, show_tabs
 from svmcore.ui.theory.check import check_answer
 from svmcore.ui.theory.problem_sets import problem_sets
 from svmcore.ui.theory.steps import current_problem, show_derivation
 from svmcore.ui.theory.sweep import sweep_c
 from svmcore.ui.theory.watch import watch_it_solve
-from svmcore.ui.widgets.controls import Panels, show_tabs
 from svmcore.ui.widgets.text import literal
 
-experiment = frame.open_page("Theory")
+experiment = open_page("Theory")
 with st.container():
     found = fitted.outcome()
 

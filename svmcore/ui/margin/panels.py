@@ -11,8 +11,8 @@ from svmcore.kernels import Ints
 from svmcore.plots.decisions import decision_figure
 from svmcore.ui.host import estimates, work
 from svmcore.ui.shell import state
+from svmcore.ui.shell.tabs import Panels, show_tabs
 from svmcore.ui.widgets.chart import show_chart
-from svmcore.ui.widgets.controls import Panels, show_tabs
 from svmcore.ui.widgets.downloads import download
 from svmcore.ui.widgets.text import MAX_FEATURES_SHOWN, show_facts, show_table
 from svmcore.wording import number

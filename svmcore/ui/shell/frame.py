@@ -1,20 +1,16 @@
-"""What every page starts with. Any page may be a server's first request, so each calls this."""
+"""What surrounds a page: the navigation, the sidebar and the notices."""
 
 from collections.abc import Callable
-from functools import cache
 from pathlib import Path
 
 import streamlit as st
 
-from svmcore.experiment.experiment import Experiment
 from svmcore.experiment.gallery import GALLERY
 from svmcore.experiment.sources import Drawn
-from svmcore.ui.host import process
-from svmcore.ui.shell import fitted, state, uploads
+from svmcore.ui.shell import state, uploads
 from svmcore.ui.shell.share import share_panel
 from svmcore.ui.shell.sidebar_data import data_controls
 from svmcore.ui.shell.sidebar_model import model_controls
-from svmcore.ui.theory.exercise import show_exercise
 from svmcore.ui.widgets.text import literal
 
 PAGES = {
@@ -30,38 +26,17 @@ _ICON, _LOGO = (
 )
 
 
-def open_page(title: str) -> Experiment:
-    """Draw the navigation and the sidebar, and return the experiment to show."""
-    begin_page(title)()
-    return state.current()
-
-
-def begin_page(title: str, menu: Callable[[], None] = lambda: None) -> Callable[[], None]:
-    """Settle the experiment, and return what draws the navigation and the sidebar, once.
-
-    `menu` draws the page's own menu, beside Gallery and Share.
-    """
-    process.prepare()
+def configure(title: str) -> None:
     st.set_page_config(f"{title} · Margin Lab", _ICON, "wide", SIDEBAR_WIDTH)
-    state.arrive(title)
-    if state.current().view.exercise and not _lacks_data():
-        # No navigation, sidebar or download is drawn, since each could give the solution away.
-        st.set_page_config(initial_sidebar_state="collapsed")  # an earlier page's would stay, empty
-        st.logo(_LOGO, size="large")
-        _draw_compact_frame()
-        show_exercise()
-        st.stop()
-    # Only the Margin page has a compact view, and only the sidebar can take missing data.
-    if state.current().view.compact and (title != "Margin" or _lacks_data()):
-        state.change_view(compact=False)
-    if state.current().view.compact:
-        return cache(_draw_compact_frame)
+
+
+def reserve(title: str, menu: Callable[[], None]) -> Callable[[], None]:
+    """Keep the top of the page for the frame, take in any upload, and return what draws it."""
     header, notices = st.container(), st.container()
     with notices:
         uploads.FILE_INPUT.receive(uploads.take_in)
 
-    @cache
-    def draw_frame() -> None:
+    def draw() -> None:
         state.mirror()
         st.logo(_LOGO, size="large")
         with header:
@@ -74,10 +49,17 @@ def begin_page(title: str, menu: Callable[[], None] = lambda: None) -> Callable[
         with notices:
             _notices(title)
 
-    return draw_frame
+    return draw
 
 
-def _draw_compact_frame() -> None:
+def draw_for_exercise() -> None:
+    """No navigation, sidebar or download, since each could give the solution away."""
+    st.set_page_config(initial_sidebar_state="collapsed")  # an earlier page's would stay, empty
+    st.logo(_LOGO, size="large")
+    draw_compact()
+
+
+def draw_compact() -> None:
     state.mirror()
     _warn()
     _wake_on_reconnecting()
@@ -89,10 +71,6 @@ def _wake_on_reconnecting() -> None:
 
     A restarted server would otherwise know none of the page's fragments, and ignore the editor.
     """
-
-
-def _lacks_data() -> bool:
-    return isinstance(fitted.dataset_or_reason(), str)
 
 
 def _header(menu: Callable[[], None]) -> None:

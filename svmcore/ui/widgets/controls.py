@@ -8,12 +8,10 @@ from typing import Any
 import streamlit as st
 
 from svmcore.experiment.settings import RANGES
-from svmcore.ui.shell import state
 from svmcore.wording import number
 
 Change = Callable[[Any], None]
 Titles = Mapping[Any, str]  # each option, and how it is shown
-Panels = dict[str, tuple[str, Callable[..., None]]]  # by its name in links: a title and a body
 
 
 def bound(
@@ -46,23 +44,6 @@ def select(
 ) -> None:
     """Any number of options in a list, whose titles are shown literally."""
     bound(st.selectbox, label, key, value, change, **_of(titles), **options)
-
-
-def show_tabs(key: str, panels: Panels, *arguments: Any) -> None:
-    """Draw tabs, and call only the open one's panel."""
-    names, wanted = list(panels), state.current().view.tab
-    titles = [title for title, _ in panels.values()]
-    shown = titles[names.index(wanted) if wanted in names else 0], titles
-    if key not in st.session_state or st.session_state.get(f"{key} shown") != shown:
-        st.session_state[key], st.session_state[f"{key} shown"] = shown[0], shown
-
-    def change() -> None:
-        state.change_view(tab=names[titles.index(st.session_state[key])])
-
-    for tab, name in zip(st.tabs(titles, key=key, on_change=change), names, strict=True):
-        if tab.open:
-            with tab:
-                panels[name][1](*arguments)
 
 
 def _of(titles: Titles) -> dict[str, Any]:
