@@ -3,7 +3,6 @@
 import math
 from dataclasses import dataclass
 from itertools import combinations, product
-from typing import Any
 
 import numpy as np
 
@@ -11,9 +10,9 @@ from svmcore.experiment.feature_map import Monomial, monomials
 from svmcore.experiment.result import PairResult, Result
 from svmcore.kernels import Floats
 from svmcore.plots.looks import pair_looks
-from svmcore.plots.points import Scene, point_traces
+from svmcore.plots.points import Scene, placed, point_traces
 from svmcore.plots.projection import bare_scene, leading_directions
-from svmcore.plots.style import GRID, INK, MUTED, Trace, figure, level_layer
+from svmcore.plots.style import INK, MUTED, Trace, figure, level_layer, spatial
 from svmcore.plots.window import Window
 from svmcore.wording import number
 
@@ -47,23 +46,20 @@ def lifted_scene(result: Result, pair: PairResult) -> Scene:
     negative, positive = pair_looks(result.dataset, pair.codes)
     tints = {0: MUTED, -1: negative.colour(), 1: positive.colour()}
     planes = [trace for level in tints for trace in _plane(lift, box, level, tints[level])]
-    positions = np.full((len(result.X), 3), np.nan)
-    positions[pair.rows] = lift.points
+    positions = placed(result, pair.rows, lift.points)
     traces, notes = point_traces(result, positions, pair)
 
     sides = np.subtract(box.high, box.low)
     shape = np.maximum(sides / sides.max(), THINNEST)
     shape *= DIAGONAL / np.linalg.norm(shape)
     lows, highs = (box.low - CLEARANCE * sides).tolist(), (box.high + CLEARANCE * sides).tolist()
-    scene: dict[str, Any] = {
-        f"{name}axis": {"title": {"text": title}, "range": [low, high]}
-        | {"gridcolor": GRID, "showspikes": False, "nticks": 6}
-        for name, title, low, high in zip("xyz", lift.titles, lows, highs, strict=True)
-    }
-    scene["aspectratio"] = dict(zip("xyz", shape.tolist(), strict=True))
-    scene["camera"] = {"eye": _eye(lift.w * sides / shape), "center": {"z": -0.2}}
-    layout = {"scene": scene, "margin": {"l": 0, "r": 0, "t": 32, "b": 0}, "uirevision": "lifted"}
-    return Scene(figure(planes + traces, **layout), positions, (lift.note, *notes))
+    axes = [
+        {"title": {"text": title}, "range": [low, high], "nticks": 6}
+        for title, low, high in zip(lift.titles, lows, highs, strict=True)
+    ]
+    layout = spatial(axes, shape.tolist(), _eye(lift.w * sides / shape).tolist())
+    drawn = figure(planes + traces, uirevision="lifted", **layout)
+    return Scene(drawn, positions, (lift.note, *notes))
 
 
 def lift_of(result: Result, pair: PairResult) -> Lift:
@@ -132,10 +128,10 @@ def _plane(lift: Lift, box: Window, level: int, tint: str) -> list[Trace]:
     ]
 
 
-def _eye(normal: Floats) -> dict[str, float]:
+def _eye(normal: Floats) -> Floats:
     """A place from which the plane is seen almost edge on, so that the gap shows."""
     normal = normal / np.linalg.norm(normal)
     usual = np.array([[-0.8, -1.35, 0.45], [1.35, -0.8, 0.45]])
     eye = usual[np.abs(usual @ normal).argmin()]
     eye = eye - 0.75 * (eye @ normal) * normal
-    return dict(zip("xyz", (1.8 * eye / np.linalg.norm(eye)).tolist(), strict=True))
+    return 1.8 * eye / float(np.linalg.norm(eye))

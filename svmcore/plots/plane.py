@@ -28,21 +28,17 @@ MAX_PINNED = 30  # support vectors that get grid lines of their own
 BLANK = Window((-5.0, -5.0), (5.0, 5.0), (1.0, 1.0))
 
 
-def user_points(attempt: Attempt) -> Floats:
-    return attempt.to_user(attempt.X)
-
-
 def window_of(attempt: Attempt) -> Window:
-    return Window.around(user_points(attempt), attempt.preprocessor.scale_)
+    return Window.around(attempt.to_user(attempt.X), attempt.preprocessor.scale_)
 
 
 def plane_scene(
     result: Result, pair: PairResult, window: Window | None = None, previous: Result | None = None
 ) -> Scene:
     """`previous` is an earlier model, whose boundary stays as a faint line."""
-    window, positions = window or window_of(result), user_points(result)
+    window, positions = window or window_of(result), result.to_user(result.X)
     looks = pair_looks(result.dataset, pair.codes)
-    drawn = thinned(np.arange(len(positions)), ring_weights(len(positions), pair))
+    drawn = thinned(np.arange(len(positions)), ring_weights(result, pair))
     traces: list[Trace] = []
     if len(result.pairs) > 1:
         traces += _class_regions(result, window, drawn)
@@ -64,8 +60,8 @@ def plane_scene(
 
 def overlap_scene(refusal: Refusal, window: Window | None = None) -> Scene:
     """The data with no model: the witness and, for the linear kernel, the hulls that overlap."""
-    window, positions = window or window_of(refusal), user_points(refusal)
-    traces, notes = point_traces(refusal, positions, None, refusal.witness)
+    window, positions = window or window_of(refusal), refusal.to_user(refusal.X)
+    traces, notes = point_traces(refusal, positions, None)
     if refusal.witness is not None and refusal.settings.kernel == "linear":
         y, looks = refusal.dataset.y, class_looks(refusal.dataset)
         hulls = [

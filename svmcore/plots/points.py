@@ -1,10 +1,10 @@
 """The rows as markers: by class, with support vectors ringed and violators crossed."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from svmcore.experiment.result import INSIDE, Attempt, PairResult
+from svmcore.experiment.result import INSIDE, Attempt, PairResult, Refusal
 from svmcore.kernels import Floats, Ints
 from svmcore.plots.looks import SYMBOLS, Look, class_looks
 from svmcore.plots.style import ALERT, INK, MUTED, PAPER, Figure, Trace, escape
@@ -14,6 +14,7 @@ MAX_DRAWN = 20_000  # WebGL redraws this many in about a fifth of a second
 MAX_SVG = 1_000
 MAX_LISTED = 6  # of more classes, the legend has only the pair; hovering names the others
 MAX_BOLD_RINGS = 100
+LONGEST_NAME = 22  # of a class, in a legend
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,13 +25,29 @@ class Scene:
     positions: Floats  # (rows, 2 or 3)
     notes: tuple[str, ...] = ()
 
+    def adding(self, trace: Trace) -> "Scene":
+        return replace(self, figure=self.figure | {"data": [*self.figure["data"], trace]})
+
     def marking(self, row: int | None) -> Figure:
         """The figure with one row picked out."""
         if row is None:
             return self.figure
         style = {"symbol": "square-open", "size": 30, "color": ALERT, "line": {"width": 3}}
         mark = markers(self.positions[[row]], "Selected row", style, len(self.positions))
-        return {**self.figure, "data": [*self.figure["data"], mark | {"showlegend": False}]}
+        return self.adding(mark | {"showlegend": False}).figure
+
+
+def placed(attempt: Attempt, rows: Ints, positions: Floats) -> Floats:
+    """A scene's `positions`, from those of just these rows."""
+    every = np.full((len(attempt.X), positions.shape[1]), np.nan)
+    every[rows] = positions
+    return every
+
+
+def signed_name(name: str, positive: bool) -> str:
+    """A class's entry in a legend, such as "yes (+1)"."""
+    sign = "+1" if positive else "−1"
+    return name if name == sign else f"{shortened(name, LONGEST_NAME)} ({sign})"
 
 
 def legend_width(classes: tuple[str, ...]) -> int:
@@ -74,7 +91,7 @@ def class_markers(positions: Floats, look: Look, name: str, crowd: int) -> Trace
 
 
 def point_traces(
-    attempt: Attempt, positions: Floats, pair: PairResult | None, weights: Floats | None = None
+    attempt: Attempt, positions: Floats, pair: PairResult | None
 ) -> tuple[list[Trace], tuple[str, ...]]:
     """Traces for the rows that have a position, and a note if they had to be thinned.
 
@@ -82,12 +99,12 @@ def point_traces(
     """
     y, total = attempt.dataset.y, len(positions)
     f, violates = np.full(total, np.nan), np.zeros(total, dtype=bool)
-    alpha = ring_weights(total, pair, weights)
+    alpha = ring_weights(attempt, pair)
     if pair is not None:
         f[pair.rows] = pair.solution.decision
         violates[pair.rows] = pair.places >= INSIDE
-    placed = np.flatnonzero(~np.isnan(positions[:, 0]))
-    drawn = thinned(placed, alpha)
+    present = np.flatnonzero(~np.isnan(positions[:, 0]))
+    drawn = thinned(present, alpha)
 
     looks = class_looks(attempt.dataset)
     traces, listed = [], len(attempt.dataset.classes) <= MAX_LISTED
@@ -99,9 +116,8 @@ def point_traces(
         hover += f"<br>Class {escape(name)}"
         if pair is not None and code in pair.codes:
             hover += "<br>α = %{customdata[1]:.4~g}<br>f(x) = %{customdata[2]:.4~g}"
-            sign = "+1" if code == pair.codes[1] else "−1"
-            name = name if name == sign else f"{shortened(name, 22)} ({sign})"
-        elif weights is not None:
+            name = signed_name(name, code == pair.codes[1])
+        elif pair is None and alpha.any():
             hover += "<br>weight in the proof = %{customdata[1]:.4~g}"
         values = np.column_stack([attempt.row_numbers(rows), alpha[rows], f[rows]])
         traces.append(
@@ -132,18 +148,21 @@ def point_traces(
         rings |= {"legendrank": 1001, "legendgroup": "support"}
         traces.insert(len(traces) if few else 0, rings)  # a crowd of them would hide the classes
     if len(crossed):
-        style = {"symbol": "x-thin-open", "size": 0.6 * size, "color": INK, "line": {"width": 1.2}}
+        style = {"symbol": "x-thin-open", "size": 0.6 * size, "color": INK}
+        style["line"] = {"width": (size / 10) ** 2}  # a bold cross would hide a small point's class
         if positions.shape[1] == 3 or total > MAX_SVG:  # WebGL has no thin symbols
             style |= {"symbol": "x", "opacity": 0.35, "line": {"width": 0}}
         crosses = markers(positions[crossed], "Violator", style, total)
         traces.append(crosses | {"legendrank": 1002, "legendgroup": "violators"})
-    note = f"Drawing {len(drawn):,} of {len(placed):,} rows, support vectors first."
-    return traces, (note,) if len(drawn) < len(placed) else ()
+    note = f"Drawing {len(drawn):,} of {len(present):,} rows, support vectors first."
+    return traces, (note,) if len(drawn) < len(present) else ()
 
 
-def ring_weights(total: int, pair: PairResult | None, weights: Floats | None = None) -> Floats:
+def ring_weights(attempt: Attempt, pair: PairResult | None) -> Floats:
     """For each of the dataset's rows: the pair's α, or a witness's weight, or 0."""
-    alpha = np.zeros(total) if weights is None else weights
+    if isinstance(attempt, Refusal) and attempt.witness is not None:
+        return attempt.witness
+    alpha = np.zeros(len(attempt.X))
     if pair is not None:
         alpha[pair.rows] = pair.solution.alpha
     return alpha

@@ -3,10 +3,10 @@
 import numpy as np
 from scipy.linalg import eigh
 
-from svmcore.experiment.result import Attempt, PairResult, Refusal, Result
+from svmcore.experiment.result import Attempt, PairResult, Result
 from svmcore.kernels import Floats, Kernel, Linear
 from svmcore.plots.looks import pair_looks
-from svmcore.plots.points import Scene, point_traces, scatter_type
+from svmcore.plots.points import Scene, placed, point_traces, scatter_type
 from svmcore.plots.style import axis, colour, escape, figure, level_style, rules, spanning
 from svmcore.plots.window import Window, affordable_steps
 
@@ -26,7 +26,7 @@ def margin_scene(result: Result, pair: PairResult, up: int | None = None) -> Sce
         scaler = result.preprocessor
         height = solution.X[:, up] * scaler.scale_[up] + scaler.offset_[up]
         title = escape(result.columns[up])
-    positions = _placed(result, pair, np.column_stack([pair.distance, height]))
+    positions = placed(result, pair.rows, np.column_stack([pair.distance, height]))
     traces, notes = point_traces(result, positions, pair)
     layout = {
         "xaxis": axis(f"Distance f(x)/‖w‖, in {result.units}"),
@@ -44,7 +44,7 @@ def curve_scene(result: Result, pair: PairResult) -> Scene:
     x = result.to_user(solution.X)
     window = Window.around(x)
     (grid,) = window.inner(affordable_steps(len(solution.support), 1, 600))
-    positions = _placed(result, pair, np.column_stack([x[:, 0], solution.decision]))
+    positions = placed(result, pair.rows, np.column_stack([x[:, 0], solution.decision]))
     traces, notes = point_traces(result, positions, pair)
     f = solution.decision_function(result.to_model(grid[:, None]))
     curve = {
@@ -75,8 +75,7 @@ def bare_scene(attempt: Attempt, pair: PairResult | None = None) -> Scene:
     else:
         positions = leading_directions(Linear(), attempt.X, 2)
         x, y = axis("First principal component"), axis("Second principal component")
-    witness = attempt.witness if isinstance(attempt, Refusal) else None
-    traces, notes = point_traces(attempt, positions, pair, witness)
+    traces, notes = point_traces(attempt, positions, pair)
     return Scene(figure(traces, xaxis=x, yaxis=y), positions, notes)
 
 
@@ -103,13 +102,6 @@ def leading_directions(
     coordinates = np.vstack([kernel(block, landmarks) @ weights for block in blocks])
     coordinates -= np.outer(known, known[marks] @ weights)
     return coordinates - coordinates.mean(axis=0)
-
-
-def _placed(result: Result, pair: PairResult, positions: Floats) -> Floats:
-    """The pair's positions among all the dataset's rows."""
-    placed = np.full((len(result.X), 2), np.nan)
-    placed[pair.rows] = positions
-    return placed
 
 
 def _sides(

@@ -1,22 +1,19 @@
 """Three dimensions: f as a landscape over two features, and the boundary among three."""
 
-from typing import Any
-
 import numpy as np
 
 from svmcore.experiment.result import PairResult, Result
 from svmcore.kernels import Floats
 from svmcore.plots.looks import pair_looks
-from svmcore.plots.plane import user_points
-from svmcore.plots.points import Scene, point_traces
-from svmcore.plots.style import GRID, INK, MUTED, Trace, escape, figure, level_layer
+from svmcore.plots.points import Scene, placed, point_traces
+from svmcore.plots.style import INK, MUTED, Trace, escape, figure, level_layer, spatial
 from svmcore.plots.tracing import contours
 from svmcore.plots.window import Window, affordable_steps, mesh
 
 
 def landscape_scene(result: Result, pair: PairResult) -> Scene:
     """f over the plane, cut at −1, 0 and +1."""
-    points = user_points(result)
+    points = result.to_user(result.X)
     negative, positive = pair_looks(result.dataset, pair.codes)
     lines, f = _sample(result, pair, points, 60)
     reach = float(max(np.abs(f).max(), 1))
@@ -40,15 +37,15 @@ def landscape_scene(result: Result, pair: PairResult) -> Scene:
         for level in ((-1, 0, 1) if pair.solution.norm else ())
         for piece in field.lines(level)
     ]
-    positions = np.full((len(points), 3), np.nan)
-    positions[pair.rows] = np.column_stack([points[pair.rows], pair.solution.decision])
+    heights = np.column_stack([points[pair.rows], pair.solution.decision])
+    positions = placed(result, pair.rows, heights)
     extents = _extents(result, lines)
     return _scene(result, pair, [surface, *cuts], positions, [*extents, 0.6], "f(x)")
 
 
 def surface_scene(result: Result, pair: PairResult) -> Scene:
     """The boundary as a surface, with a fainter one for each margin."""
-    points = user_points(result)
+    points = result.to_user(result.X)
     negative, positive = pair_looks(result.dataset, pair.codes)
     lines, f = _sample(result, pair, points, 26)
     x, y, z = mesh(lines).T
@@ -70,8 +67,7 @@ def surface_scene(result: Result, pair: PairResult) -> Scene:
         for level, (tint, opacity) in looks.items()
         if pair.solution.norm and f.min() < level < f.max()
     ]
-    positions = np.full_like(points, np.nan)
-    positions[pair.rows] = points[pair.rows]
+    positions = placed(result, pair.rows, points[pair.rows])
     return _scene(result, pair, surfaces, positions, _extents(result, lines))
 
 
@@ -110,12 +106,6 @@ def _scene(
     *more_titles: str,
 ) -> Scene:
     traces, notes = point_traces(result, positions, pair)
-    titles = [*map(escape, result.columns), *more_titles]
-    scene: dict[str, Any] = {
-        f"{name}axis": {"title": {"text": title}, "gridcolor": GRID, "showspikes": False}
-        for name, title in zip("xyz", titles, strict=True)
-    }
-    scene["aspectratio"] = dict(zip("xyz", extents, strict=True))
-    scene["camera"] = {"eye": {"x": -0.8, "y": -1.35, "z": 0.7}, "center": {"z": -0.18}}
-    layout = {"scene": scene, "margin": {"l": 0, "r": 0, "t": 32, "b": 0}, "uirevision": "space"}
-    return Scene(figure(surfaces + traces, **layout), positions, notes)
+    axes = [{"title": {"text": title}} for title in [*map(escape, result.columns), *more_titles]]
+    layout = spatial(axes, extents, eye=(-0.8, -1.35, 0.7))
+    return Scene(figure(surfaces + traces, uirevision="space", **layout), positions, notes)

@@ -6,6 +6,7 @@ too, but building one costs more than solving a small SVM.
 
 import base64
 import json
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -88,6 +89,19 @@ def figure(traces: list[Trace], **layout: Any) -> Figure:
             **layout,
         },
     }
+
+
+def spatial(
+    axes: Sequence[dict[str, Any]], sides: Sequence[float], eye: Sequence[float]
+) -> dict[str, Any]:
+    """Layout entries for a 3-D box with these axes and relative `sides`, seen from `eye`."""
+    scene = {
+        f"{name}axis": {"gridcolor": GRID, "showspikes": False, **options}
+        for name, options in zip("xyz", axes, strict=True)
+    }
+    scene["aspectratio"] = dict(zip("xyz", sides, strict=True))
+    scene["camera"] = {"eye": dict(zip("xyz", eye, strict=True)), "center": {"z": -0.2}}
+    return {"scene": scene, "margin": {"l": 0, "r": 0, "t": 32, "b": 0}}
 
 
 def level_style(level: int) -> dict[str, Any]:

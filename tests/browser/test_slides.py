@@ -4,8 +4,12 @@ import re
 import struct
 from xml.etree import ElementTree
 
+import numpy as np
+
+from svmcore.experiment.experiment import Experiment
 from svmcore.experiment.formats.link import to_link
 from svmcore.experiment.gallery import open_lesson
+from svmcore.experiment.sources import Generated
 from tests.browser.driver import PLOT
 
 LI_HANG = to_link(open_lesson("li-hang"))
@@ -29,6 +33,27 @@ def test_downloads_have_large_type_and_the_chosen_layers(visit):
     sizes = [float(re.search(r"font-size: ([\d.]+)", text.get("style"))[1]) for text in texts]
     assert min(sizes) > float(svg.get("height")) / 32
     assert struct.unpack(">II", downloaded(visitor, "Download PNG")[16:24]) == (2880, 1800)
+
+
+def overlapping(labels):
+    boxes = [label.bounding_box() for label in labels.all() if label.text_content()]
+    spans = np.array([[box["x"], box["y"], box["width"], box["height"]] for box in boxes])
+    low, size = spans[:, :2], spans[:, 2:]
+    ink = size * [1, 0.7]  # a line of text is taller than its digits
+    middle = low + size / 2
+    near = np.abs(middle[:, None] - middle) < (ink[:, None] + ink) / 2
+    return len(boxes), int(np.triu(near.all(axis=2), 1).sum())
+
+
+def test_crowded_labels_keep_clear_of_each_other_on_screen_and_on_a_slide(visit, tmp_path):
+    visitor = visit(f"?{to_link(Experiment(Generated(size=60)).with_view(numbered=True))}")
+    visitor.plot("0")
+    shown, clashes = overlapping(visitor.settle().page.locator(f"{PLOT} .textpoint text"))
+    assert (clashes, shown > 55) == (0, True)
+    (tmp_path / "slide.svg").write_bytes(downloaded(visitor.click("Figure"), "Download SVG"))
+    visitor.page.goto((tmp_path / "slide.svg").as_uri())
+    shown, clashes = overlapping(visitor.page.locator(".textpoint text"))
+    assert (clashes, shown > 40) == (0, True)
 
 
 def test_the_copied_iframe_shows_a_plot_that_can_be_dragged(visit, server):

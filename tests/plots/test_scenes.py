@@ -132,10 +132,11 @@ def test_the_histogram_counts_every_row_on_its_own_side_of_the_margin():
 def shaded_with(scene, points):
     """The hues under each point, by the even-odd rule that SVG fills with.
 
-    A support vector lies on the edge between two shades of one hue, and may count as in both.
+    A support vector lies on the edge between two shades of one hue, where the last bit would decide
+    whether it is in one, both or neither. So each point is taken a millionth of a pixel aside.
     """
     found = [set() for _ in points]
-    x, y = points.T[:, :, None]
+    x, y = points.T[:, :, None] + 1e-8
     for region in traces(scene, "Region"):
         x0, y0, x1, y1 = region["x"][:-1], region["y"][:-1], region["x"][1:], region["y"][1:]
         with np.errstate(all="ignore"):

@@ -7,12 +7,10 @@ import numpy as np
 from svmcore.experiment.result import Attempt
 from svmcore.kernels import Floats, Ints
 from svmcore.plots.looks import pair_looks
-from svmcore.plots.points import MAX_SVG, class_markers
+from svmcore.plots.points import MAX_SVG, class_markers, signed_name
 from svmcore.plots.style import MUTED, Trace, axis, spanning
 from svmcore.theory.pair_problem import PairProblem
-from svmcore.wording import number, shortened
-
-LONGEST_NAME = 22  # of a class, in a legend
+from svmcore.wording import number
 
 
 def drawn_rows(problem: PairProblem) -> Ints:
@@ -20,18 +18,17 @@ def drawn_rows(problem: PairProblem) -> Ints:
     return np.sort(np.random.RandomState(0).permutation(len(problem.y))[:MAX_SVG])
 
 
-def sample_note(problem: PairProblem) -> str | None:
+def sample_notes(problem: PairProblem) -> list[str]:
     """What to say under a figure of `drawn_rows`, if they are not all the rows."""
     rows = len(problem.y)
-    return f"Drawing {MAX_SVG:,} of {rows:,} rows." if rows > MAX_SVG else None
+    return [f"Drawing {MAX_SVG:,} of {rows:,} rows."] if rows > MAX_SVG else []
 
 
 def by_class(attempt: Attempt, problem: PairProblem, rows: Ints, positions: Floats) -> list[Trace]:
     """These rows' markers at these positions. Hovering gives a row's number and place."""
     traces, looks = [], pair_looks(attempt.dataset, problem.codes)
-    for code, look, sign in zip(problem.codes, looks, ("−1", "+1"), strict=True):
-        name, chosen = attempt.dataset.classes[code], (problem.y[rows] > 0) == (sign == "+1")
-        name = name if name == sign else f"{shortened(name, LONGEST_NAME)} ({sign})"
+    for code, look, y in zip(problem.codes, looks, (-1, 1), strict=True):
+        name, chosen = signed_name(attempt.dataset.classes[code], y > 0), problem.y[rows] == y
         hover = "<b>Row %{customdata:d}</b><br>(%{x:.5~g}, %{y:.5~g})<extra></extra>"
         traces.append(
             class_markers(positions[chosen], look, name, len(rows))

@@ -1,14 +1,14 @@
-"""The rows with their numbers: under the solved model, bare, or under a student's own line."""
+"""The rows with their numbers and no solution: bare, or under a student's own line."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from svmcore.experiment.result import Attempt
-from svmcore.kernels import Flags, Ints, Linear
-from svmcore.plots.layers import row_labels
+from svmcore.kernels import Linear
+from svmcore.plots.layers import with_labels
 from svmcore.plots.plane import window_of
-from svmcore.plots.points import Scene, markers
+from svmcore.plots.points import Scene, markers, placed
 from svmcore.plots.projection import leading_directions
 from svmcore.plots.style import ALERT, INK, PAPER, Figure, axis, escape, figure, level_style
 from svmcore.theory.figures.parts import by_class, drawn_rows, line
@@ -17,12 +17,6 @@ from svmcore.theory.pair_problem import PairProblem
 
 MAX_NUMBERED = 40  # more labels would hide the rows; hovering still gives each number
 REACH = 20  # a line runs this many windows each way, so that zooming out does not find its ends
-
-
-def numbered(scene: Scene, attempt: Attempt, rows: Ints, ringed: Flags) -> Figure:
-    """The scene with these rows' numbers beside them."""
-    labels = row_labels(scene, attempt, rows, ringed)
-    return {**scene.figure, "data": [*scene.figure["data"], labels]}
 
 
 def question_figure(attempt: Attempt, problem: PairProblem) -> Figure:
@@ -42,9 +36,8 @@ def question_figure(attempt: Attempt, problem: PairProblem) -> Figure:
     drawn = figure(by_class(attempt, problem, rows, positions), **layout)
     if len(rows) > MAX_NUMBERED:
         return drawn
-    placed = np.full((len(attempt.X), 2), np.nan)
-    placed[problem.rows] = positions
-    return numbered(Scene(drawn, placed), attempt, problem.rows, np.zeros(len(rows), dtype=bool))
+    scene = Scene(drawn, placed(attempt, problem.rows, positions))
+    return with_labels(scene, attempt, problem.rows, np.zeros(len(rows), dtype=bool)).figure
 
 
 def own_line_figure(

@@ -5,7 +5,7 @@ import streamlit as st
 
 from svmcore.experiment.result import Outcome
 from svmcore.plots.plane import window_of
-from svmcore.theory.figures.parts import sample_note
+from svmcore.theory.figures.parts import sample_notes
 from svmcore.theory.figures.rows import own_line_figure, question_figure
 from svmcore.theory.own_line import report, score_line
 from svmcore.theory.pair_problem import PairProblem
@@ -22,9 +22,8 @@ def show_attempt(found: Outcome, problem: PairProblem, exercise: bool) -> None:
     if planar and st.toggle("Drag a line of your own", key="own_line", persist_state="session"):
         _own_line(found, problem, exercise)
     else:
-        show_chart(question_figure(found, problem), CHART, "The rows, by class", HEIGHT)
-    if note := sample_note(problem):
-        st.caption(note)
+        figure = question_figure(found, problem)
+        show_chart(figure, CHART, "The rows, by class", HEIGHT, notes=sample_notes(problem))
 
 
 def _own_line(found: Outcome, problem: PairProblem, exercise: bool) -> None:
@@ -33,7 +32,8 @@ def _own_line(found: Outcome, problem: PairProblem, exercise: bool) -> None:
     handles = dragged(CHART, start)
     own = score_line(problem, *found.to_model(np.array(handles.points)))
     figure = own_line_figure(found, problem, handles.points, own)
-    show_chart(figure, CHART, "The rows, and a line with two handles", HEIGHT, handles)
+    alt = "The rows, and a line with two handles"
+    show_chart(figure, CHART, alt, HEIGHT, handles, notes=sample_notes(problem))
     if np.array_equal(handles.points, start):
         st.markdown("Drag the two diamonds to place your line.")
     elif own is None:

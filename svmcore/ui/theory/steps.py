@@ -7,6 +7,7 @@ import numpy as np
 import streamlit as st
 
 from svmcore.experiment.result import Outcome, PairResult, Result
+from svmcore.plots.layers import with_labels
 from svmcore.plots.lifted import lifted_scene
 from svmcore.plots.views import scene_of
 from svmcore.theory.derivation import derive
@@ -17,8 +18,7 @@ from svmcore.theory.derivation.program import fits_a_file, program
 from svmcore.theory.derivation.web import to_html
 from svmcore.theory.derivation.worked import shown_rows
 from svmcore.theory.figures.loss import hinge_figure
-from svmcore.theory.figures.parts import sample_note
-from svmcore.theory.figures.rows import numbered
+from svmcore.theory.figures.parts import sample_notes
 from svmcore.theory.pair_problem import PairProblem
 from svmcore.ui.host import estimates, work
 from svmcore.ui.shell import state
@@ -87,13 +87,12 @@ def show_rows(found: Outcome, problem: PairProblem, key: str) -> None:
     view = replace(state.current().view, plot="data", up=None)
     memory = estimates.table(*found.X.shape)
     scene = work.remember("theory scene", pair_key(problem), lambda: scene_of(found, view), memory)
-    figure, shown = scene.figure, shown_rows(problem)
+    shown = shown_rows(problem)
     # Among many support vectors, numbers on a few would only add to the crowd.
     if problem.alpha is not None and not np.delete(problem.alpha, shown).any():
-        figure = numbered(scene, found, problem.rows[shown], problem.alpha[shown] > 0)
-    show_chart(figure, key, "The rows, with the boundary where there is one", PLOT_HEIGHT)
-    for note in scene.notes:
-        st.caption(note)
+        scene = with_labels(scene, found, problem.rows[shown], problem.alpha[shown] > 0)
+    alt = "The rows, with the boundary where there is one"
+    show_chart(scene.figure, key, alt, PLOT_HEIGHT, notes=scene.notes)
 
 
 def _section(
@@ -134,16 +133,13 @@ def _fold(detail: Detail, found: Outcome, problem: PairProblem) -> None:
 
 def _illustrate(name: str, found: Result, problem: PairProblem, pair: PairResult) -> None:
     if name == "hinge":
-        alt = "Each row on the hinge loss"
-        show_chart(hinge_figure(found, problem, pair), "theory_hinge", alt, PLOT_HEIGHT)
-        if note := sample_note(problem):
-            st.caption(note)
+        figure, alt = hinge_figure(found, problem, pair), "Each row on the hinge loss"
+        show_chart(figure, "theory_hinge", alt, PLOT_HEIGHT, notes=sample_notes(problem))
     elif name == "lift":
         memory = estimates.table(*found.X.shape)
         scene = work.remember("lift", pair_key(problem), lambda: lifted_scene(found, pair), memory)
-        show_chart(scene.figure, "theory_lift", "The rows in feature space", LIFT_HEIGHT)
-        for note in scene.notes:
-            st.caption(note)
+        alt = "The rows in feature space"
+        show_chart(scene.figure, "theory_lift", alt, LIFT_HEIGHT, notes=scene.notes)
     elif name == "osqp" and fits_a_file(problem):
         every_row = np.arange(len(problem.y))
         download("The program, with every row", lambda: program(problem, every_row), "dual.py")

@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from svmcore.experiment.result import Outcome
-from svmcore.theory.figures.parts import sample_note
+from svmcore.theory.figures.parts import sample_notes
 from svmcore.theory.figures.replay import (
     STAGES,
     barred_rows,
@@ -95,8 +95,7 @@ def _notes(record: Replay, problem: PairProblem) -> list[str]:
         notes.append("α is not unique, so the steps may lead to another α with the same boundary.")
     if problem.X.shape[1] != 2:
         notes.append("The solid line is the boundary, and the dashed lines are the margin.")
-    if note := sample_note(problem):
-        notes.append(note)
+    notes += sample_notes(problem)
     if (barred := len(barred_rows(problem))) < len(problem.y):
         notes.append(f"The bars are {barred:,} rows that end as support vectors.")
     if (kept := len(record.frames) - 2) < record.steps:

@@ -31,6 +31,7 @@ function noteZoom(plot, change) {
   if (!Object.keys(change).some((key) => /^[xy]axis\.range/.test(key))) return;
   const { uirevision: revision, xaxis, yaxis } = plot._fullLayout;
   plot.zoom = { revision, xaxis: [...xaxis.range], yaxis: [...yaxis.range] };
+  spreadLabels(plot);
 }
 
 // All of a figure but the numbers in its arrays. While that stays the same, moving the marks is
@@ -108,7 +109,7 @@ function setUp(plot, parent) {
       const Plotly = await loadPlotly(plot.latest.plotly).catch(() => undefined);
       if (anew) Plotly?.purge(plot);
       if (plot.ticket !== ticket || !plot.isConnected) return;
-      if (Plotly) return draw(Plotly, plot, plot.latest);
+      if (Plotly) return draw(Plotly, plot, plot.latest).then(() => spreadLabels(plot));
       plot.say("The plot could not be loaded. Trying again…");
       setTimeout(() => plot.ticket === ticket && plot.redraw(), RETRY_MS);
     });

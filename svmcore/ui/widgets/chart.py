@@ -12,7 +12,13 @@ from streamlit.components.v1 import declare_component
 from svmcore.plots.style import Figure, to_json
 
 _PLOTLY = Path(str(getattr(find_spec("plotly"), "origin", ""))).with_name("package_data")
-_SCRIPTS = ("chart_support.js", "chart_download.js", "chart_editor.js", "chart.js")
+_SCRIPTS = (
+    "chart_support.js",
+    "chart_labels.js",
+    "chart_download.js",
+    "chart_editor.js",
+    "chart.js",
+)
 
 
 def _source(name: str) -> str:
@@ -68,8 +74,9 @@ def show_chart(
     height: int = 380,
     handles: Handles | None = None,
     on_edit: Callable[[], None] = lambda: None,
+    notes: Sequence[str] = (),
 ) -> None:
-    """`alt` describes the figure to a screen reader."""
+    """`alt` describes the figure to a screen reader, and `notes` go below it."""
     # Declaring a folder makes Streamlit serve it, so plotly.js needs no CDN.
     assets = declare_component("plotly", path=_PLOTLY)
     data = {
@@ -80,6 +87,8 @@ def show_chart(
         "edit": handles and vars(handles) | _receipt(last_edit(key), handles.base),
     }
     _COMPONENT(key=key, data=data, height=height, on_edit_change=on_edit)
+    if notes:
+        st.caption(" ".join(notes))
 
 
 def _receipt(edit: dict[str, Any], base: str) -> dict[str, Any]:

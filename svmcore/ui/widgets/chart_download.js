@@ -28,15 +28,17 @@ async function download(plot, format) {
   });
   const [x, y] = [layout.xaxis, layout.yaxis];
   if (y?.scaleanchor && !plot.zoom) [x.range, y.range] = structuredClone(plot.window);
-  const image = await window.Plotly.toImage(
-    { data: data.map(withoutWebGL), layout }, // so that an SVG is all vectors
-    {
-      format,
-      width: SLIDE.width,
-      height: Math.max(SLIDE.height, layout.height),
-      scale: format === "png" ? PNG_SCALE : 1,
-    },
-  );
+  Object.assign(layout, { width: SLIDE.width, height: Math.max(SLIDE.height, layout.height) });
+  const slide = { data: data.map(withoutWebGL), layout }; // so that an SVG is all vectors
+  if (data.some(hasLabels)) {
+    // Larger type needs other places, which are known only once the slide has been laid out.
+    const draft = document.createElement("div");
+    await window.Plotly.newPlot(draft, slide.data, layout, { staticPlot: true });
+    await spreadLabels(draft);
+    window.Plotly.purge(draft);
+  }
+  const { width, height } = layout, scale = format === "png" ? PNG_SCALE : 1;
+  const image = await window.Plotly.toImage(slide, { format, width, height, scale });
   // Plotly's own download clicks a link in the page, which would close the Figure menu.
   const href = URL.createObjectURL(await (await fetch(image)).blob());
   Object.assign(document.createElement("a"), { href, download: `margin-lab.${format}` }).click();
