@@ -40,10 +40,16 @@ with bar.container(horizontal=True, vertical_alignment="center", width="content"
         toolbar.view_controls(outcome, editable=points is not None)
 editing = experiment.view.plot == "data" if compact else state.editing()
 edited = points if editing else None
-tool = None if compact else toolbar.second_row(outcome, edited)
+tool, second_row = None, not compact and toolbar.has_second_row(outcome, edited)
+if second_row:
+    tool = toolbar.second_row(outcome, edited)
+else:
+    st.empty()  # keeps the plot's place in the page, so that it stays mounted
 
-plot, *beside = st.columns([2, 1] if edited and not compact else 1)
-places = plot_area.Places(headline, facts=st.container(gap="xsmall"))
+below = st.container(gap="xsmall")
+plot, *beside = below.columns([2, 1] if edited and not compact else 1)
+facts = below.container(gap="xxsmall")
+places = plot_area.Places(headline, facts, plot_area.height_beside(second_row))
 selected = panels.selected_row(result) if result else None
 with plot:
     if edited and len(edited.columns) == 2:
@@ -54,8 +60,9 @@ draw_frame()
 
 if edited and beside:
     with beside[0]:
-        editor.points_table(edited)
+        editor.points_table(edited, places.height)
 if compact and edited and len(edited.columns) == 2:
     st.caption("Drag any point, and the boundary follows.")
 if result and not compact:
-    panels.show_panels(result, result.pair(experiment.view.pair))
+    with below:
+        panels.show_panels(result, result.pair(experiment.view.pair))

@@ -15,7 +15,7 @@ from svmcore.ui.data.columns import show_columns
 from svmcore.ui.page import open_page
 from svmcore.ui.shell import fitted, leak_flag, uploads
 from svmcore.ui.widgets.file_input import Incoming
-from svmcore.ui.widgets.text import literal, show_table
+from svmcore.ui.widgets.text import literal, show_list, show_table
 from svmcore.wording import counted
 
 MAX_NOTES_SHOWN = 25
@@ -27,10 +27,10 @@ if isinstance(source, Absent | Drawn):
 table, dataset = source.table, fitted.dataset_or_reason()
 rows, columns = table.frame.shape
 
-st.header(literal(source.title), anchor=False)
-st.caption(f"{counted(rows, 'row')} and {counted(columns, 'column')}")
-if isinstance(source, Upload):
-    uploads.FILE_INPUT.reading_controls("reading", Incoming.again(source), table)
+with st.container(horizontal=True, vertical_alignment="center"):
+    st.header(literal(source.title), anchor=False)
+    if isinstance(source, Upload):
+        uploads.FILE_INPUT.reading_menu("reading", Incoming.again(source), table)
 if isinstance(dataset, str):
     st.error(literal(dataset), icon=":material/error:")
 else:
@@ -38,10 +38,12 @@ else:
         leak_flag.flag_leaks(dataset)
 
 shown = preview(table)
-show_table(shown, digits=10, most=7, alt="Rows")
+size = f"{counted(rows, 'row')} and {counted(columns, 'column')}."
 if len(shown) < rows or columns > PREVIEW_COLUMNS:
     part = counted(len(shown), "row"), counted(min(columns, PREVIEW_COLUMNS), "column")
-    st.caption(f"The first {part[0]} and {part[1]}.")
+    size += f" The first {part[0]} and {part[1]} are shown."
+st.caption(size)
+show_table(shown, digits=10, most=7, alt="Rows")
 
 left, right = st.columns([5, 2], gap="medium")
 with left:
@@ -60,6 +62,6 @@ if notes := notes_on(experiment, dataset if isinstance(dataset, Dataset) else No
     many = len(notes) > MAX_NOTES_SHOWN
     st.caption(counted(len(notes), "note") + (": scroll for the rest." if many else "."))
     with st.container(border=True, height=480 if many else "content"):
-        st.markdown("\n".join(f"- {literal(note)}" for note in notes))
+        show_list(notes)
 else:
     st.caption("Nothing. Every row and cell is used as it stands.")

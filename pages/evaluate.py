@@ -25,15 +25,13 @@ PANELS: Panels = {
 }
 
 experiment = open_page("Evaluate")
-with st.container():
-    result = fitted.result()
-
 heading = st.container(horizontal=True, vertical_alignment="center")
 heading.header(literal(experiment.source.title), anchor=False)
+with st.container():
+    result = fitted.result()
+    leak_flag.flag_leaks(result.dataset)
 with heading:
     split_control(result.dataset)
-with st.container():
-    leak_flag.flag_leaks(result.dataset)
 
 show_tabs("evaluate", PANELS, result)
 

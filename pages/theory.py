@@ -31,13 +31,13 @@ panels: Panels = {
 }
 with st.container():
     if isinstance(found, Refusal):
-        fitted.choose_pair(found, label_visibility="collapsed")
+        fitted.choose_pair(found)
         fitted.show_refusal(found)
         # With no optimum, there is nothing to check an answer against or to solve towards.
         del panels["answer"], panels["rounds"]
     else:
         with st.container(horizontal=True, vertical_alignment="center"):
-            fitted.choose_pair(found, label_visibility="collapsed")
+            fitted.choose_pair(found)
             pair = found.pair(experiment.view.pair)
             st.markdown(f":green[:material/check_circle:] **{literal(verdict(pair))}**")
         if pair.solution.norm == 0:

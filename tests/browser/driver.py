@@ -138,7 +138,12 @@ class Visitor:
         return self.settle()
 
     def text(self):
-        return self.page.get_by_test_id("stMain").inner_text().replace("\u2060", "")
+        return (
+            self.page.get_by_test_id("stMain")
+            .inner_text()
+            .replace("\u2060", "")
+            .replace("\xa0", " ")
+        )
 
     def table(self, column=None):
         """The visible rows of the first table (with `column`), from its copy for screen readers."""

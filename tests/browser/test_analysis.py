@@ -84,3 +84,17 @@ def test_hostile_names_stay_literal_on_screen_and_in_an_offline_report(visit, tm
     assert page.locator(".js-plotly-plot").count() == page.locator("[data-figure]").count() == 8
     assert page.evaluate("document.querySelector('.plot')._fullLayout.font.color") == "#1d2430"
     assert requests == [report.as_uri()]
+
+
+def test_on_a_phone_the_scores_pair_up_and_no_toolbar_covers_words(visit):
+    visitor = visit().upload("customers.csv", csv(customers())).click("Share")
+    link = visitor.click("Put my data in the link").page.locator("code").text_content()
+    phone = visit(link, width=390, height=844, has_touch=True, is_mobile=True).go("Evaluate")
+    first, second = (box.bounding_box() for box in phone.page.locator(".stMetric").all()[:2])
+    assert first["y"] == second["y"]
+    cut_short = "names => names.filter(name => name.scrollWidth > name.clientWidth).length"
+    assert phone.page.locator(".stMetric label p").evaluate_all(cut_short) == 0
+    page = open_tab(phone, "Rows to review").page
+    words = page.locator(".stElementContainer:has(+ * .stDataFrame) p").first.bounding_box()
+    toolbar = page.locator(".stDataFrame .stElementToolbar button").first.bounding_box()
+    assert words["y"] + words["height"] <= toolbar["y"]

@@ -7,10 +7,12 @@ from svmcore.experiment.experiment import Experiment
 from svmcore.experiment.formats.link import to_link
 from svmcore.experiment.gallery import open_lesson
 from svmcore.experiment.settings import Settings
-from svmcore.experiment.sources import Generated
+from svmcore.experiment.sources import Example, Generated
+from svmcore.ui.widgets.text import ROW_HEIGHT
 from tests.browser.driver import PLOT
 
 RANGES = "[...plot._fullLayout.xaxis.range, ...plot._fullLayout.yaxis.range]"
+FOUR_LINES_UP = 900 - 4 * ROW_HEIGHT  # the table's header and three rows
 NAMES = "plot.data.map(trace => trace.name)"
 
 
@@ -18,8 +20,15 @@ def test_the_first_screen_has_the_verdict_the_plot_and_the_top_of_the_table(visi
     visitor = visit()
     assert "Optimal: 3 support vectors, margin 1.25" in visitor.text()
     assert {"Boundary", "Margin", "Support vector"} <= set(visitor.plot(NAMES))
-    assert visitor.page.get_by_test_id("stDataFrame").bounding_box()["y"] < 900 - 3 * 33
+    assert visitor.page.get_by_test_id("stDataFrame").bounding_box()["y"] < FOUR_LINES_UP
     assert visitor.plot("plot._fullLayout.xaxis._length * plot._fullLayout.yaxis._length") > 350_000
+
+
+@pytest.mark.parametrize("case", ["iris", "li-hang", "outlier", "zaki"])
+def test_a_lesson_or_an_example_leaves_as_much_of_the_table_in_view(visit, case):
+    experiment = Experiment.on_table(Example()) if case == "iris" else open_lesson(case)
+    table = visit(f"?{to_link(experiment)}").page.get_by_test_id("stTabs").locator(".stDataFrame")
+    assert table.bounding_box()["y"] < FOUR_LINES_UP
 
 
 def test_alpha_is_read_off_the_page_after_an_upload(visit):

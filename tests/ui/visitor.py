@@ -46,7 +46,7 @@ def text(app):
     kinds = (app.markdown, app.caption, app.info, app.warning, app.error, app.success)
     parts = [element.value for kind in kinds for element in kind]
     parts += [" ".join(map(str, row)) for table in app.table for row in table.value.itertuples()]
-    return re.sub(r"\u2060?\\(\W)", r"\1", "\n".join(parts))
+    return re.sub(r"\u2060?\\(\W)", r"\1", "\n".join(parts)).replace("\xa0", " ")
 
 
 def visit(app, page, tab):

@@ -28,6 +28,7 @@ class Canvas:
     window: Window | None = None
     standardised: bool = False  # what the window's scale was taken under
     previous: tuple[str, Result] | None = None  # the model before the last edit, and its key
+    layers: tuple[str, ...] = ()  # those that the plot on show has, hidden or not
     client: float = 0.0  # the browser's plot, and the last of its steps that was taken
     ack: int = 0
     gesture: int = 0  # the last gesture that changed the points, and the points before it

@@ -13,11 +13,11 @@ from svmcore.experiment.sources import CLASSES, Drawn
 from svmcore.ui.margin.canvas import canvas
 from svmcore.ui.shell import fitted, state
 from svmcore.ui.widgets.column_widths import column_width
-from svmcore.ui.widgets.text import ROW_HEIGHT, literal
+from svmcore.ui.widgets.text import ROW_HEIGHT, literal, table_height
 from svmcore.wording import shortened
 
 MAX_ADD_BUTTONS = 3
-ROWS_IN_VIEW = 12  # of the table, which then ends with the plot
+CAPTION_HEIGHT = 60  # pixels, below the table, which then ends with the plot
 DIGITS = 12
 ROW_NUMBER_WIDTH = 45  # pixels
 COORDINATE_WIDTH = 76  # at the least: room for most numbers that will be typed
@@ -69,7 +69,7 @@ def _click_tool(points: Drawn) -> Tool:
     return tool
 
 
-def points_table(points: Drawn) -> None:
+def points_table(points: Drawn, height: int) -> None:
     """Exact coordinates, and the way to edit by keyboard."""
     names = ("-1", "+1") if points.classes == CLASSES else points.classes  # as a keyboard has them
     axes = [f"x{index}" for index in range(len(points.columns))]
@@ -89,7 +89,7 @@ def points_table(points: Drawn) -> None:
         num_rows="dynamic",
         hide_index=True,
         column_config=_columns(points, base, names),
-        height=ROW_HEIGHT * (min(len(base) + 1, ROWS_IN_VIEW) + 1) + 3,
+        height=table_height(min(len(base) + 1, (height - CAPTION_HEIGHT) // ROW_HEIGHT - 1)),
         row_height=ROW_HEIGHT,
         placeholder="",
         alt="The points",

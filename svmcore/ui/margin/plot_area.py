@@ -7,7 +7,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from svmcore.experiment.result import Outcome, Result
 from svmcore.experiment.sources import Drawn
-from svmcore.plots.layers import layered
+from svmcore.plots.layers import layered, layers_of
 from svmcore.plots.plane import canvas_figure
 from svmcore.plots.points import legend_width
 from svmcore.plots.style import Figure
@@ -20,26 +20,45 @@ from svmcore.ui.shell import fitted, state
 from svmcore.ui.widgets.chart import Handles, show_chart
 
 CHART = "margin_plot"
-# These leave the top of the α table in view in a window 900 pixels high.
-HEIGHT = 520
-HEIGHT_BELOW_TOOLS = 480
+# Pixels. The plot gives way to what else is on the page, so that a window 900 pixels high also
+# shows the α table's first three rows.
+HEIGHT = 515
+SECOND_ROW = 50  # of controls
+LESSON = 64
+TABLE_FACTS = 24  # the names of a table's classes and columns take another line
 COMPACT_HEIGHT = 420
 _ALT = "The rows, with the boundary and margins where they exist"
 
 
 @dataclass(frozen=True)
 class Places:
-    """Where on the page the words around the plot go."""
+    """Where on the page the words around the plot go, and the height that they leave it."""
 
     headline: DeltaGenerator
     facts: DeltaGenerator
+    height: int
+
+
+@dataclass(frozen=True)
+class _Editing:
+    points: Drawn
+    window: Window
+    handles: Handles
+    dragging: bool
+
+
+def height_beside(second_row: bool) -> int:
+    experiment = state.current()
+    if experiment.view.compact:
+        return COMPACT_HEIGHT
+    others = SECOND_ROW * second_row + LESSON * bool(experiment.view.lesson)
+    return HEIGHT - others - TABLE_FACTS * bool(experiment.roles)
 
 
 def show_plot(found: Outcome | None, places: Places, selected: int | None) -> None:
     canvas().release()
     with st.container():  # in the place of the fragment's own, so that the chart stays mounted
-        notes = _plot(found, selected)
-    _words(found, places, notes, dragging=False)
+        _plot(found, places, selected)
 
 
 def show_editable_plot(
@@ -69,31 +88,26 @@ def _edited_plot(
         len(points.classes),
         legend_width(points.classes),
     )
-    _words(found, places, _plot(found, selected, points, window, handles), dragging)
+    _plot(found, places, selected, _Editing(points, window, handles, dragging))
 
 
 def _plot(
-    found: Outcome | None,
-    selected: int | None,
-    points: Drawn | None = None,
-    window: Window | None = None,
-    handles: Handles | None = None,
-) -> tuple[str, ...]:
-    """Draw the chart, and return its notes."""
-    notes: tuple[str, ...] = ()
+    found: Outcome | None, places: Places, selected: int | None, editing: _Editing | None = None
+) -> None:
+    figure, notes, canvas().layers = None, tuple[str, ...](), ()
     if found is not None:
-        figure, notes = _figure(found, window, selected)
-    elif points and window:
-        figure = canvas_figure(points, window)
-    else:
-        return notes
-    if handles and handles.grid:
-        figure = with_grid(figure, handles.grid)
-    view = state.current().view
-    second_row = handles or (found and (len(found.dataset.classes) > 2 or found.X.shape[1] > 2))
-    height = COMPACT_HEIGHT if view.compact else HEIGHT_BELOW_TOOLS if second_row else HEIGHT
-    show_chart(figure, CHART, _ALT, height, handles, lambda: take_edit(CHART))
-    return notes
+        figure, notes = _figure(found, editing.window if editing else None, selected)
+    elif editing:
+        figure = canvas_figure(editing.points, editing.window)
+    if figure:
+        handles = editing.handles if editing else None
+        if handles and handles.grid:
+            figure = with_grid(figure, handles.grid)
+        show_chart(figure, CHART, _ALT, places.height, handles, lambda: take_edit(CHART))
+    with places.headline:
+        summary.show_headline(found)
+    with places.facts:
+        summary.show_summary(found, notes, dragging=bool(editing and editing.dragging))
 
 
 def _figure(
@@ -108,12 +122,6 @@ def _figure(
         lambda: scene_of(found, view, window, ghost),
         estimates.table(*found.X.shape),
     )
+    canvas().layers = layers_of(scene)
     scene = layered(scene, found, view)
     return scene.marking(selected if isinstance(found, Result) else None), scene.notes
-
-
-def _words(found: Outcome | None, places: Places, notes: tuple[str, ...], dragging: bool) -> None:
-    with places.headline:
-        summary.show_headline(found)
-    with places.facts:
-        summary.show_summary(found, notes, dragging)

@@ -54,9 +54,8 @@ def _show_model(result: Result) -> list[str]:
     pair = result.pair(state.current().view.pair)
     equation = boundary_equation(result, pair)
     facts = ({"Boundary": equation} if equation else {}) | model_facts(result, pair)
-    with st.container(horizontal=True):
-        for name, value in facts.items():
-            st.markdown(f":gray[{literal(name)}:] {literal(value)}")
+    # One element, since the browser's work on each move of a drag grows with their number.
+    st.markdown("&emsp; ".join(_fact(name, value) for name, value in facts.items()))
     if note := unsolved_note(result):
         st.caption(f":orange[:material/block:] {literal(note)}")
     if pair.solution.norm == 0:
@@ -66,6 +65,11 @@ def _show_model(result: Result) -> list[str]:
     else:
         remark = f"Distances are in {result.units}."
     return [f"{route_text(pair)}.", remark, *caveats(pair)]
+
+
+def _fact(name: str, value: str) -> str:
+    """A line breaks between facts, and inside a long value, but never in or after a name."""
+    return f":gray[{literal(name)}:] ".replace(" ", "\N{NO-BREAK SPACE}") + literal(value)
 
 
 def _show_data_notes(notes: list[str]) -> None:

@@ -11,6 +11,7 @@ from svmcore.experiment.sources import Drawn
 from svmcore.plots import layers
 from svmcore.plots.views import TITLES, plots_for, shown_plot
 from svmcore.ui.margin import editor
+from svmcore.ui.margin.canvas import canvas
 from svmcore.ui.margin.plot_area import CHART
 from svmcore.ui.shell import fitted, state
 from svmcore.ui.widgets.browser_button import picture_button
@@ -43,18 +44,17 @@ def view_controls(found: Outcome | None, editable: bool) -> None:
         )
 
 
+def has_second_row(found: Outcome | None, edited: Drawn | None) -> bool:
+    return bool(edited or _is_measured(found) or (found and len(found.dataset.classes) > 2))
+
+
 def second_row(found: Outcome | None, edited: Drawn | None) -> editor.Tool:
     """The editing tools, the pair of classes and the vertical axis, where any applies."""
-    measured = isinstance(found, Result) and shown_plot(found, state.current().view) == "margin"
-    paired = found is not None and len(found.dataset.classes) > 2
-    if not (edited or measured or paired):
-        st.empty()  # keeps the plot's place in the page, so that it stays mounted
-        return None
     with st.container(horizontal=True, vertical_alignment="center"):
         tool = editor.tools(edited) if edited else None
         if found is not None:
-            fitted.choose_pair(found, label_visibility="collapsed")
-            if measured and not edited:
+            fitted.choose_pair(found)
+            if _is_measured(found) and not edited:
                 _choose_height(found.columns)
     return tool
 
@@ -74,6 +74,10 @@ def figure_menu() -> None:
     if menu.open:
         with menu:
             _figure_options()
+
+
+def _is_measured(found: Outcome | None) -> bool:
+    return isinstance(found, Result) and shown_plot(found, state.current().view) == "margin"
 
 
 def _choose_height(columns: list[str]) -> None:
@@ -96,26 +100,33 @@ def _show_data_view() -> None:
 
 
 def _figure_options() -> None:
-    view = state.current().view
-    titles = layers.TITLES | {_ROW_LABELS: "Row labels"}
-    shown = [name for name in layers.TITLES if name not in view.hidden]
-
-    def change(chosen: list[str]) -> None:
-        hidden = tuple(name for name in layers.TITLES if name not in chosen)
-        state.change_view(hidden=hidden, numbered=_ROW_LABELS in chosen)
-
     with st.container(width=330):
-        bound(
-            st.pills,
-            "Layers",
-            "layers",
-            shown + [_ROW_LABELS] * view.numbered,
-            change,
-            options=list(titles),
-            format_func=lambda name: titles.get(str(name), name),
-            selection_mode="multi",
-        )
+        if offered := canvas().layers:
+            _choose_layers(offered)
         with st.container(horizontal=True):
             picture_button("Download SVG", CHART, "svg")
             picture_button("Download PNG", CHART, "png")
         st.caption("For slides: the plot as it is now, with large type.")
+
+
+def _choose_layers(offered: tuple[str, ...]) -> None:
+    """A layer that this plot lacks stays as it was chosen for the others."""
+    view = state.current().view
+    titles = {name: layers.TITLES[name] for name in offered} | {_ROW_LABELS: "Row labels"}
+    shown = [name for name in offered if name not in view.hidden] + [_ROW_LABELS] * view.numbered
+
+    def change(chosen: list[str]) -> None:
+        off = {*view.hidden, *offered}.difference(chosen)
+        hidden = tuple(name for name in layers.TITLES if name in off)
+        state.change_view(hidden=hidden, numbered=_ROW_LABELS in chosen)
+
+    bound(
+        st.pills,
+        "Layers",
+        "layers",
+        shown,
+        change,
+        options=list(titles),
+        format_func=lambda name: titles.get(str(name), name),
+        selection_mode="multi",
+    )

@@ -20,6 +20,15 @@ from svmcore.wording import percent, quoted
 MAX_VOTES_SHOWN = 5
 ON_THE_MARGIN = 1e-6  # how near ±1, for a saved model, which does not keep the solver's tolerance
 BY_FEATURE, BY_ROW = "By feature", "By support vector"
+_SHAPLEY = (
+    "A feature's term is how far its value moves f(x) from the training rows' average. It is a "
+    "Shapley value, estimated by turning training rows into this one a feature at a time, and the "
+    "terms add up exactly."
+)
+_KERNEL_TERMS = (
+    "f(x) = Σ αᵢyᵢK(xᵢ, x) + b. Each support vector adds its α, signed by its class and scaled by "
+    "its similarity K to this row."
+)
 
 
 def show_explanation(answering: Answering, row: pd.DataFrame, key: str) -> None:
@@ -58,6 +67,15 @@ def _show_answer(votes: Votes, model: TableModel, tolerance: float) -> None:
             )
 
 
+def _linear_terms(result: Result) -> str:
+    text = "f(x) = Σ wⱼxⱼ + b."
+    if result.preprocessor.categories_:
+        text += " A category's one-hot columns are added together."
+    if result.settings.standardise:
+        text += " Numbers are standardised, so one at its training mean adds nothing."
+    return text
+
+
 def _show_terms(result: Result, explanation: Explanation, key: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader("Why", anchor=False, width="content")
@@ -71,27 +89,12 @@ def _show_terms(result: Result, explanation: Explanation, key: str) -> None:
             size="small",
             persist_state="session",
         )
-    if view == BY_FEATURE and explanation.pair.solution.w is None:
+    if view == BY_FEATURE:
         breakdown, table = explanation.by_feature, feature_terms(explanation)
-        text = (
-            "A feature's term is how far its value moves f(x) from the training rows' average. It "
-            "is a Shapley value, estimated by turning training rows into this one a feature at a "
-            "time, and the terms add up exactly."
-        )
-    elif view == BY_FEATURE:
-        breakdown, table = explanation.by_feature, feature_terms(explanation)
-        text = "f(x) = Σ wⱼxⱼ + b."
-        if result.preprocessor.categories_:
-            text += " A category's one-hot columns are added together."
-        if result.settings.standardise:
-            text += " Numbers are standardised, so one at its training mean adds nothing."
+        st.caption(_SHAPLEY if explanation.pair.solution.w is None else _linear_terms(result))
     else:
         breakdown, table = explanation.by_row, support_terms(result, explanation)
-        text = (
-            "f(x) = Σ αᵢyᵢK(xᵢ, x) + b. Each support vector adds its α, signed by its class and "
-            "scaled by its similarity K to this row."
-        )
-    st.caption(text)
+        st.caption(_KERNEL_TERMS)
     left, right = st.columns(2, gap="medium")
     with left:
         figure = terms_figure(breakdown, result.dataset, explanation.pair, explanation.decision)

@@ -31,6 +31,12 @@ class Answering:
     rows_key: str  # covers the features alone, so that a typed row outlasts a change of settings
     result: Result | None  # None for an opened model, which has no training rows
 
+    @property
+    def identifier(self) -> str | None:
+        """The column that named the training rows. A saved model does not keep it."""
+        roles = state.current().roles
+        return roles.identifier if self.result and roles else None
+
 
 def opened_model() -> Answering | None:
     """The model that the visitor has opened, if any. It is never refitted."""

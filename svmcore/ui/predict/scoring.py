@@ -1,9 +1,10 @@
 """Scoring a table: taking in the file, and showing what the model says of each row."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import PurePath
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 
@@ -23,13 +24,14 @@ from svmcore.ui.shell import long_work
 from svmcore.ui.widgets.downloads import download
 from svmcore.ui.widgets.file_input import FileInput, Incoming
 from svmcore.ui.widgets.scorecard import show_classes, show_curves, show_headlines
-from svmcore.ui.widgets.text import literal, show_table
-from svmcore.wording import counted
+from svmcore.ui.widgets.text import literal, show_list, show_table
+from svmcore.wording import counted, quoted
 
 # Every rerun sends the table to the browser again. The CSV has all the rows and columns.
 MAX_ROWS_SHOWN = 5_000
 MAX_COLUMNS_SHOWN = 40
-OPEN_NOTES = 5  # more than this start folded away
+OPEN_NOTES = 3  # more than this start folded away, or they would push the predictions out of view
+CLASSES_COUNTED = 4  # in the sentence above the predictions
 PRECISE_ROWS = 1_000  # past this, one decimal no longer tells one more right answer from another
 
 FILE_INPUT = FileInput("score waiting")
@@ -55,8 +57,7 @@ def file_to_score() -> LaterFile | None:
         if refusal := st.session_state.get(_REFUSAL):
             refused, reason = refusal
             st.error(literal(reason), title=literal(refused.refusal_title), icon=":material/error:")
-            with st.popover("Read that file differently", type="tertiary"):
-                FILE_INPUT.reading_controls("score retry", refused, None)
+            FILE_INPUT.reading_menu("score retry", refused, None, "Read that file differently")
         file: LaterFile | None = st.session_state.get(_FILE)
         if file is not None:
             _describe(file)
@@ -113,9 +114,7 @@ def _describe(file: LaterFile) -> None:
 
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f":material/description: **{literal(file.title)}**", width="content")
-        if file.guessed.format in ("text", "workbook"):
-            with st.popover("Read it differently", type="tertiary"):
-                FILE_INPUT.reading_controls("score", Incoming.again(file), file.guessed)
+        FILE_INPUT.reading_menu("score", Incoming.again(file), file.guessed)
         st.button("Remove", type="tertiary", icon=":material/close:", on_click=remove)
 
 
@@ -148,15 +147,19 @@ def _summary(prediction: Prediction, slot: str) -> None:
             with panel:
                 show_classes(scores, slot)
                 show_curves(scores, slot)
-    expanded = not prediction.familiar and len(prediction.notes) <= OPEN_NOTES
-    reading = [str(note) for note in prediction.scored.cells.notes]
-    _show_notes([*reading, *prediction.notes], "on reading the rows", expanded)
+    if notes := [*prediction.notes, *prediction.scored.cells.notes]:
+        expanded = not prediction.familiar and len(notes) <= OPEN_NOTES
+        with st.expander(f"{counted(len(notes), 'note')} on reading the rows", expanded=expanded):
+            show_list(notes)
 
 
-def _show_notes(notes: Sequence[str], subject: str, expanded: bool = False) -> None:
-    if notes:
-        with st.expander(f"{counted(len(notes), 'note')} {subject}", expanded=expanded):
-            st.markdown("\n".join(f"- {literal(note)}" for note in notes))
+def _tally(scored: Scored) -> str:
+    counts = np.bincount(scored.votes.winner, minlength=len(scored.classes))
+    order = np.argsort(-counts, kind="stable")
+    parts = [f"{counts[code]:,} {quoted(scored.classes[code])}" for code in order[:CLASSES_COUNTED]]
+    if rest := counts[order[CLASSES_COUNTED:]].sum():
+        parts.append(f"{rest:,} of other classes")
+    return f"Predicted: {', '.join(parts)}."
 
 
 def _rows(scored: Scored, answering: Answering, key: str) -> int | None:
@@ -170,15 +173,19 @@ def _rows(scored: Scored, answering: Answering, key: str) -> int | None:
             f"{counted(len(shown), 'row')} and {counted(min(columns, MAX_COLUMNS_SHOWN), 'column')}"
         )
         text += f" The first {part} are shown; the CSV has all."
-    st.caption(literal(text))
+    st.markdown(f"**{literal(_tally(scored))}**")
 
     def select() -> None:
         if picked := st.session_state[f"{key} table"]["selection"]["rows"]:
             st.session_state[f"{key} row"] = picked[0] + 1
 
+    table = beside(pd.DataFrame({"Row": range(1, len(shown) + 1)}), shown)
+    # Whom an answer is about must be in view beside it, on a narrow screen too.
+    naming = [table.columns[0], *{answering.identifier}.intersection(scored.cells.frame, table)]
     show_table(
-        beside(pd.DataFrame({"Row": range(1, len(shown) + 1)}), shown),
+        table,
         digits=10,
+        column_order=list(dict.fromkeys([*naming, *table])),
         column_config={
             "f(x)": st.column_config.NumberColumn(format="%.4g"),
             "Probability": st.column_config.NumberColumn(format="%.3f"),
@@ -189,6 +196,7 @@ def _rows(scored: Scored, answering: Answering, key: str) -> int | None:
         most=8,
         alt="The predicted class of each row",
     )
+    st.caption(literal(text))
     if not explained:
         return None
     row: int = st.number_input(

@@ -1,7 +1,6 @@
 """The current experiment's dataset and model, and what to show when there is none."""
 
 from itertools import combinations
-from typing import Any
 
 import streamlit as st
 
@@ -139,7 +138,7 @@ def show_remedies(key: str, offers: Remedies) -> None:
                 st.rerun()
 
 
-def choose_pair(found: Outcome, **options: Any) -> None:
+def choose_pair(found: Outcome) -> None:
     """With more than two classes, a control for the pair that all pages show."""
     view = state.current().view
     if len(found.dataset.classes) > 2:
@@ -153,7 +152,6 @@ def choose_pair(found: Outcome, **options: Any) -> None:
             view.pair if view.pair < len(titles) else 0,
             dict(enumerate(unique_names(titles))),
             lambda pair: state.change_view(pair=pair),
-            help="Each pair of classes has its own SVM, and the pairs vote.",
             width=300,
-            **options,
+            label_visibility="collapsed",
         )

@@ -21,6 +21,12 @@ PAGES = {
     "Predict": "pages/predict.py",
 }
 SIDEBAR_WIDTH = 345  # fits the four sources of data on one line
+# Streamlit has no setting for either. On a touch screen a table's toolbar never hides, and would
+# cover whatever is above the table; and a score's name would be cut short in a narrow tile.
+_FOR_PHONES = """<style>
+@media (pointer: coarse) { .stElementContainer:has(.stDataFrame) { margin-top: 1.75rem; } }
+.stMetric label * { white-space: normal; }
+</style>"""
 _ICON, _LOGO = (
     Path(__file__).with_name(name).read_text(encoding="utf-8") for name in ("icon.svg", "logo.svg")
 )
@@ -28,6 +34,7 @@ _ICON, _LOGO = (
 
 def configure(title: str) -> None:
     st.set_page_config(f"{title} · Margin Lab", _ICON, "wide", SIDEBAR_WIDTH)
+    st.html(_FOR_PHONES)
 
 
 def reserve(title: str, menu: Callable[[], None]) -> Callable[[], None]:
@@ -106,7 +113,7 @@ def _notices(page: str) -> None:
     _warn()
     uploads.show_rejection()
     if lesson := GALLERY.get(experiment.view.lesson or ""):
-        st.info(f"**{lesson.title}.** {lesson.advice}", icon=":material/school:")
+        st.markdown(f":blue[:material/school: **{lesson.title}.** {lesson.advice}]")
     unlinked = state.link_query().get("data", "-elsewhere").endswith("-elsewhere")
     if unlinked and isinstance(experiment.source, Drawn):
         st.caption("These points are not in the address, so save them under Share to keep them.")

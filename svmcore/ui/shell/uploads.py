@@ -111,9 +111,8 @@ def _ways_on(rejected: Rejected) -> None:
         if upload and not isinstance(rejected.reason, Question):
             st.button("Open it and choose the columns", on_click=_open, args=(upload, experiment))
         if not (is_saved(file.content) or is_model(file.content)):
-            with st.popover("Read it differently", type="tertiary"):
-                table = upload.table if upload else None
-                FILE_INPUT.reading_controls("retry", replace(file, label=None), table)
+            table = upload.table if upload else None
+            FILE_INPUT.reading_menu("retry", replace(file, label=None), table)
         st.button(
             "Dismiss", type="tertiary", on_click=st.session_state.pop, args=("rejected", None)
         )

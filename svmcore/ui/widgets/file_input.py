@@ -16,6 +16,7 @@ from svmcore.ui.host import incoming
 from svmcore.ui.widgets.controls import Titles, select
 from svmcore.wording import shortened
 
+MENU_WIDTH = 380
 NO_HEADER = 0  # in the list of lines
 CELLS_SHOWN, LONGEST_LINE = 5, 40  # of each line in that list
 
@@ -78,12 +79,18 @@ class FileInput:
             incoming.read(file.content, lambda: read(file))
             del st.session_state[self.name]
 
-    def reading_controls(self, key: str, file: Incoming, read: Table | Cells | None) -> None:
+    def reading_menu(
+        self,
+        key: str,
+        file: Incoming,
+        read: Table | Cells | None,
+        label: str = "Read it differently",
+    ) -> None:
         """Show how a file was understood, if it was. A change reads it again."""
         understood = read.options if read else file.corrections or ReadOptions()
         form = read.format if read else "text"
 
-        def offer(label: str, name: str, titles: Titles, width: int = 150) -> None:
+        def offer(label: str, name: str, titles: Titles) -> None:
             value = getattr(understood, name)
             titles = titles if value in titles else {value: str(value or "Automatic"), **titles}
             select(
@@ -92,19 +99,22 @@ class FileInput:
                 value,
                 titles,
                 lambda chosen: self.correct(file, **{name: chosen}),
-                width=width,
             )
 
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            if read and len(read.sheets) > 1:
-                offer("Sheet", "sheet", dict(enumerate(read.sheets)))
-            if form in ("text", "arff", "libsvm"):
-                offer("Encoding", "encoding", ENCODINGS, width=270)
+        sheets, laid_out = read.sheets if read else (), form in ("text", "workbook")
+        encoded = form in ("text", "arff", "libsvm")
+        if not (laid_out or encoded or len(sheets) > 1 or understood.decimal):
+            return  # the format leaves nothing to guess
+        with st.popover(label, type="tertiary", key=f"{key} menu"), st.container(width=MENU_WIDTH):
+            if len(sheets) > 1:
+                offer("Sheet", "sheet", dict(enumerate(sheets)))
+            if encoded:
+                offer("Encoding", "encoding", ENCODINGS)
             if form == "text":
                 offer("Separator", "separator", SEPARATORS)
-            if understood.decimal or (form in ("text", "workbook") and not isinstance(read, Table)):
+            if understood.decimal or (laid_out and not isinstance(read, Table)):
                 offer("Decimal mark", "decimal", DECIMALS)
-            if form in ("text", "workbook"):
+            if laid_out:
                 self._header_control(f"{key} header", file, read)
 
     def _header_control(self, key: str, file: Incoming, read: Table | Cells | None) -> None:
@@ -120,4 +130,4 @@ class FileInput:
             titles[number] = f"Line {number}: {cells}"
         titles.setdefault(line, f"Line {line}" if line else "Automatic")
         help = "The line that names the columns. For one that is not listed, type its number."
-        select("Header", key, line, titles, choose, width=250, help=help, accept_new_options=True)
+        select("Header", key, line, titles, choose, help=help, accept_new_options=True)

@@ -15,7 +15,7 @@ from svmcore.ui.widgets.text import literal, show_table
 
 
 def show_headlines(headlines: list[Headline]) -> None:
-    with st.grid(len(headlines), min_column_width=215):
+    with st.grid(len(headlines), min_column_width=170, gap="xsmall"):
         for headline in headlines:
             st.metric(
                 headline.name,
@@ -25,6 +25,7 @@ def show_headlines(headlines: list[Headline]) -> None:
                 delta_arrow="off",
                 help=headline.meaning,
                 border=True,
+                height="stretch",
             )
 
 

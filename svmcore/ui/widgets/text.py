@@ -1,7 +1,7 @@
 """Showing the user's text and numbers so that they stay exactly that."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import pandas as pd
@@ -23,10 +23,19 @@ def literal(text: object) -> str:
     return _MARKUP.sub(lambda mark: f"{_JOINER if mark['late'] else ''}\\{mark[0]}", line)
 
 
+def show_list(items: Iterable[object]) -> None:
+    st.markdown("\n".join(f"- {literal(item)}" for item in items))
+
+
 def show_facts(facts: Mapping[str, str]) -> None:
     """Names and values, side by side."""
     rows = {literal(name): literal(value) for name, value in facts.items()}
     st.table(rows, border="horizontal", hide_index=False, hide_header=True)
+
+
+def table_height(rows: int) -> int:
+    """Pixels for this many rows, the header and the borders."""
+    return ROW_HEIGHT * (rows + 1) + 3
 
 
 def show_table(frame: pd.DataFrame, digits: int = 5, most: int = 11, **options: Any) -> Any:
@@ -34,7 +43,7 @@ def show_table(frame: pd.DataFrame, digits: int = 5, most: int = 11, **options: 
 
     Its own CSV export and copy get no live formulas. `helps` explains some of the columns.
     """
-    options |= {"height": ROW_HEIGHT * (min(len(frame), most) + 1) + 3, "row_height": ROW_HEIGHT}
+    options |= {"height": table_height(min(len(frame), most)), "row_height": ROW_HEIGHT}
     frame, helps = disarm(frame, _JOINER), options.pop("helps", {})
     config = {}
     for name, column in frame.items():

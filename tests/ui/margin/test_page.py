@@ -118,3 +118,19 @@ def test_a_lesson_opens_with_what_it_asks_for_and_a_view_ends_editing():
     run(app.toggle(key="edit").set_value(True))
     assert app.segmented_control(key="plot").value == "data"
     assert not open_from_gallery(app, "haykin").toggle(key="edit").value
+
+
+def with_figure_menu(app):
+    app.session_state["figure"] = True  # AppTest has no way to open a popover
+    return run(app).pills(key="layers")
+
+
+def test_the_figure_menu_offers_the_layers_of_this_plot_and_keeps_the_choice_of_others():
+    app = start(Experiment().with_view(hidden=("w",)))
+    always = ["Shading", "Boundary", "Margins", "Support vectors"]
+    assert with_figure_menu(app).options == [*always, "w", "Grid", "Row labels"]
+    run(app.segmented_control(key="plot").set_value("margin"))
+    assert with_figure_menu(app).options == [*always, "Grid", "Row labels"]
+    with_figure_menu(app).unselect("grid")
+    with_figure_menu(app)
+    assert experiment_of(app).view.hidden == ("w", "grid")

@@ -95,3 +95,18 @@ def test_a_matching_by_position_is_shown(app):
     visit(app, "predict", "Score a file")
     run(app.main.file_uploader[-1].upload("bare.csv", b"61.5,3.5,a\n40.5,2.5,c\n"))
     assert app.dataframe[0].value["Taken as"].tolist() == ["income", "noise", "plan"]
+
+
+def test_the_answers_are_counted_and_stand_beside_their_identifier(app):
+    rows = scored(score(app, customers(30, seed=1).iloc[:, ::-1]))
+    for name, count in rows["Predicted class"].value_counts().items():
+        assert f"{count} “{name}”" in text(app)
+    assert app.dataframe[0].proto.column_order[:3] == ["Row", "id", "Predicted class"]
+
+
+def test_many_notes_start_folded_whichever_step_made_them(app):
+    visit(app, "predict", "Score a file")
+    content = b"Export\n\nincome,noise,plan,town\n 61.5,3.5,a,Ulm\n40.5,,c,Kiel\n50,1,a,Hof\n"
+    run(app.main.file_uploader[-1].upload("messy.csv", content))
+    (notes,) = [fold for fold in app.expander if "on reading" in fold.label]
+    assert not notes.proto.expanded
