@@ -17,17 +17,15 @@ from svmcore.data.preprocess import Preprocessor
 from svmcore.data.schema import Category, Schema
 from svmcore.data.table import Table, TableSource, is_numeric
 from svmcore.errors import FormatError
-from svmcore.estimator.ties import settle_ties
 from svmcore.experiment.decision_rule import AT_THE_BOUNDARY, DecisionRule
 from svmcore.experiment.formats import model_file
 from svmcore.experiment.formats.files import write_whole
+from svmcore.experiment.pair_functions import PairFunctions
 from svmcore.experiment.result import Result
 from svmcore.experiment.scored import Scored
 from svmcore.experiment.settings import Settings
 from svmcore.experiment.votes import Votes, blocks, tally
-from svmcore.kernels import Floats
 from svmcore.progress import Progress, Update, unwatched
-from svmcore.solver import Expansion, Solution
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +37,7 @@ class TableModel:
     settings: Settings
     schema: Schema = field(repr=False)
     preprocessor: Preprocessor = field(repr=False)
-    functions: tuple[Expansion, ...] = field(repr=False)  # f of the pairs (0, 1), (0, 2), … (1, 2)
+    functions: PairFunctions = field(repr=False)
     majority: int = field(repr=False)  # the class that had the most training rows
     rule: DecisionRule = field(repr=False, default=AT_THE_BOUNDARY)
     # On how the training table was read. They quote its cells, so a saved model has none.
@@ -55,14 +53,13 @@ class TableModel:
         if not is_numeric(label_column(table, dataset.label)):
             known[dataset.label] = dataset.classes
         types |= {name: Category.of(values) for name, values in known.items()}
-        origin = np.zeros(result.X.shape[1])
         return cls(
             dataset.label,
             dataset.classes,
             result.settings,
             replace(table.schema, types=types),
             preprocessor,
-            tuple(_function(pair.solution, origin) for pair in result.pairs),
+            PairFunctions.of(result),
             int(np.bincount(dataset.y).argmax()),
             rule,
         )
@@ -97,9 +94,7 @@ class TableModel:
         for part in blocks(total, len(self.preprocessor.sources_), classes):
             progress(Update(f"row {part.start + 1:,} of {total:,}", part.start / total))
             with np.errstate(over="ignore", invalid="ignore"):  # `tally` refuses what overflows
-                X = self.preprocessor.transform(features.iloc[part])
-                f = np.column_stack([function(X) for function in self.functions])
-                f = settle_ties(f, self.functions)
+                f = self.functions(self.preprocessor.transform(features.iloc[part]))
             parts.append(tally(f, np.arange(classes), classes, self.rule))
         return Votes.joined(parts)
 
@@ -109,12 +104,6 @@ class TableModel:
     def save(self, path: str | PathLike[str]) -> None:
         """Write the model as JSON, for `load_model`."""
         write_whole(Path(path), self.to_json())
-
-
-def _function(solution: Solution, origin: Floats) -> Expansion:
-    """A linear f is w·x + b alone, since the solver's centre may be one of the training rows."""
-    f, w = solution.f, solution.w
-    return f if w is None else replace(f, centre=origin, offset=solution.b)
 
 
 def load_model(path: str | PathLike[str]) -> TableModel:

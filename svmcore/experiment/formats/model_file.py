@@ -17,15 +17,15 @@ from svmcore.estimator.calibration import Calibration
 from svmcore.experiment.decision_rule import DecisionRule
 from svmcore.experiment.formats.files import declares
 from svmcore.experiment.goal import Goal
+from svmcore.experiment.pair_functions import PairFunctions, Terms
 from svmcore.experiment.settings import Settings, check_ranges
 from svmcore.kernels import RBF, Floats, Kernel, Linear, Polynomial
-from svmcore.solver import Expansion
 
 if TYPE_CHECKING:
     from svmcore.experiment.table_model import TableModel
 
 FORMAT = "margin-lab model"
-VERSION = 1
+VERSION = 2
 _DAMAGED = "The model file is damaged, or part of it is missing. Save the model again."
 _KERNELS: dict[str, type[Kernel]] = {"linear": Linear, "poly": Polynomial, "rbf": RBF}
 _ENDS = {-math.inf: "everyone", math.inf: "no one"}  # thresholds that JSON has no number for
@@ -34,7 +34,7 @@ T = TypeVar("T")
 
 
 def write(model: "TableModel") -> bytes:
-    schema, preprocessor = model.schema, model.preprocessor
+    schema, preprocessor, functions = model.schema, model.preprocessor, model.functions
     outputs = {name: place for place, name in enumerate(preprocessor.sources_)}
     features = []
     for name in model.features:
@@ -43,7 +43,6 @@ def write(model: "TableModel") -> bytes:
             place = outputs[name]
             feature |= {"offset": preprocessor.offset_[place], "scale": preprocessor.scale_[place]}
         features.append(feature)
-    kernel = model.functions[0].kernel
     body = {
         "label": _column(model.label, schema.types[model.label]),
         "classes": model.classes,
@@ -52,15 +51,12 @@ def write(model: "TableModel") -> bytes:
         "file": {"columns": schema.columns, "header": schema.has_header, "sparse": schema.sparse},
         "settings": _plain(asdict(model.settings)),
         "rule": _rule_entry(model.rule),
-        "kernel": {"name": model.settings.kernel, **_plain(vars(kernel))},
+        "kernel": {"name": model.settings.kernel, **_plain(vars(functions.kernel))},
+        "centre": functions.centre.tolist(),
+        "points": functions.points.tolist(),
         "pairs": [
-            {
-                "centre": f.centre.tolist(),
-                "points": f.points.tolist(),
-                "beta": f.beta.tolist(),
-                "offset": float(f.offset),
-            }
-            for f in model.functions
+            {"support": support.tolist(), "beta": beta.tolist(), "offset": float(offset)}
+            for support, beta, offset in functions.pairs
         ],
     }
     saved = {"format": FORMAT, "version": VERSION, "check": checksum(body), "model": body}
@@ -81,8 +77,8 @@ def read(content: bytes) -> dict[str, Any]:
     if isinstance(version, int) and version > VERSION:
         raise FormatError("The model was saved by a newer version of Margin Lab. Update this one.")
     try:
-        _require(version == VERSION and saved["check"] == checksum(saved["model"]))
-        return _fields(saved["model"])
+        _require(version in (1, VERSION) and saved["check"] == checksum(saved["model"]))
+        return _fields(_from_version_1(saved["model"]) if version == 1 else saved["model"])
     except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError):
         raise FormatError(_DAMAGED) from None
 
@@ -140,15 +136,14 @@ def _fields(body: dict[str, Any]) -> dict[str, Any]:
     _require(len(classes) >= 2 and len(names) >= 2 and set(names) <= set(schema.columns))
     _require(0 <= _a(int, body["majority"]) < len(classes))
     _require(len(body["pairs"]) == math.comb(len(classes), 2))
-    preprocessor, kernel = _preprocessor(body["features"], schema), _kernel(body["kernel"])
-    width = len(preprocessor.sources_)
+    preprocessor = _preprocessor(body["features"], schema)
     return {
         "label": names[-1],
         "classes": classes,
         "settings": Settings(**body["settings"] | {"kernel": body["kernel"]["name"]}),
         "schema": schema,
         "preprocessor": preprocessor,
-        "functions": tuple(_function(pair, kernel, width) for pair in body["pairs"]),
+        "functions": _functions(body, len(preprocessor.sources_)),
         "majority": body["majority"],
         "rule": _rule(body["rule"], len(classes)),
     }
@@ -183,11 +178,31 @@ def _kernel(entry: dict[str, Any]) -> Kernel:
     return _KERNELS[entry["name"]](**parameters)
 
 
-def _function(pair: dict[str, Any], kernel: Kernel, width: int) -> Expansion:
-    count = len(pair["beta"])
-    points = _numbers(pair["points"] or np.empty((0, width)), count, width)
-    centre, beta = _numbers(pair["centre"], width), _numbers(pair["beta"], count)
-    return Expansion(kernel, centre, points, beta, _number(pair["offset"]))
+def _functions(body: dict[str, Any], width: int) -> PairFunctions:
+    points, pairs = _points(body["points"], width), []
+    for pair in body["pairs"]:
+        support = [_a(int, place) for place in _a(list, pair["support"])]
+        _require(all(0 <= place < len(points) for place in support))
+        _require(len(set(support)) == len(support))
+        beta = _numbers(pair["beta"], len(support))
+        pairs.append(Terms(np.array(support, dtype=np.intp), beta, _number(pair["offset"])))
+    centre = _numbers(body["centre"], width)
+    return PairFunctions(_kernel(body["kernel"]), centre, points, tuple(pairs))
+
+
+def _from_version_1(body: dict[str, Any]) -> dict[str, Any]:
+    """There each pair has its own points and centre. Centres differ only where K ignores shifts."""
+    width = len(body["pairs"][0]["centre"])
+    centre, points, pairs = _numbers(body["pairs"][0]["centre"], width), list[Floats](), []
+    for pair in body["pairs"]:
+        own = _points(pair["points"], width) + (_numbers(pair["centre"], width) - centre)
+        pairs.append(pair | {"support": list(range(len(points), len(points) + len(own)))})
+        points += list(own)
+    return body | {"centre": centre, "points": points, "pairs": pairs}
+
+
+def _points(rows: object, width: int) -> Floats:
+    return _numbers(rows or np.empty((0, width)), len(_a(list, rows)), width)
 
 
 def _numbers(values: object, *shape: int) -> Floats:

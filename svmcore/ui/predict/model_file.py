@@ -82,7 +82,7 @@ def download_button(model: TableModel) -> None:
         "Download the model",
         model.to_json,
         f"{PurePath(state.current().source.title).stem}_model.json",
-        BYTES_A_NUMBER * sum(function.points.size for function in model.functions),
+        BYTES_A_NUMBER * model.functions.points.size,
         help=f"JSON, to open here or with load_model. It holds the names of the columns, classes "
         f"and categories, each feature's typical value and scale, the decision rule, and {rows}.",
     )

@@ -1,4 +1,4 @@
-"""The samples in model_version_1 must give the same answers in every later release."""
+"""The samples in model_version_1 and model_version_2 must give the same answers in every later release."""
 
 import io
 import json
@@ -18,9 +18,16 @@ LATER = SAMPLES / "later.csv"
 STRANGE = [None, True, -1, 0, 3, 1e308, 10**400, float("nan"), "", "x", "\ud800", [], {}, [[1]]]
 
 
+def sample(version, name):
+    return (SAMPLES.with_name(f"model_version_{version}") / f"{name}.json").read_bytes()
+
+
 @pytest.mark.parametrize("name", ["linear", "poly", "rbf", "goal"])
-def test_version_1_gives_its_answers(name):
-    scored = load_model(SAMPLES / f"{name}.json").predict(LATER)
+@pytest.mark.parametrize("version", [1, 2])
+def test_every_version_gives_its_answers(version, name):
+    model = TableModel.from_json(sample(version, name))
+    scored = model.predict(LATER)
+    assert TableModel.from_json(model.to_json()).predict(LATER).equals(scored)
     expected = pd.read_csv(SAMPLES / "answers.csv").query("model == @name")
     assert scored["Predicted class"].tolist() == expected["Predicted class"].tolist()
     assert scored["f(x)"].to_numpy() == pytest.approx(expected["f(x)"], abs=1e-9)
@@ -46,10 +53,21 @@ def test_it_holds_no_row_but_the_support_vectors(kernel):
     assert "Secret" in " ".join(model.notes)
     assert b"Secret" not in model.to_json()
     assert b"C0001" not in model.to_json()
-    (pair,) = json.loads(model.to_json())["model"]["pairs"]
+    body = json.loads(model.to_json())["model"]
+    (pair,) = body["pairs"]
     assert all(pair["beta"])
-    assert len(pair["points"]) < len(frame)
-    assert kernel != "linear" or (len(pair["points"]), any(pair["centre"])) == (1, False)
+    assert len(pair["beta"]) == len(body["points"]) < len(frame)
+    assert kernel != "linear" or (len(body["points"]), any(body["centre"])) == (1, False)
+
+
+@pytest.mark.parametrize("kernel", ["poly", "rbf"])
+def test_many_classes_share_their_support_vectors(kernel):
+    X, y = np.random.RandomState(0).randn(120, 3) + 50, np.arange(120) % 6
+    frame = pd.DataFrame(X, columns=list("abc")).assign(kind=[f"k{code}" for code in y])
+    model = fit_table(frame, "kind", kernel=kernel, balanced=False)
+    fitted = model.settings.estimator().fit(X := model.preprocessor.transform(frame), y)
+    assert len(json.loads(model.to_json())["model"]["points"]) == len(fitted.support_)
+    assert model.functions(X) == pytest.approx(fitted.pair_decisions(X), abs=1e-9)
 
 
 @pytest.mark.parametrize(
@@ -68,10 +86,11 @@ def test_a_damaged_file_is_refused_with_the_cause(damage, cause):
 
 
 @pytest.mark.parametrize("kernel", ["linear", "poly", "rbf"])
-def test_any_edit_is_refused_or_leaves_a_model_that_answers(kernel):
+@pytest.mark.parametrize("version", [1, 2])
+def test_any_edit_is_refused_or_leaves_a_model_that_answers(version, kernel):
     chance, refused = random.Random(kernel), 0
     for _ in range(150):
-        saved = json.loads((SAMPLES / f"{kernel}.json").read_bytes())
+        saved = json.loads(sample(version, kernel))
         parent, key = saved, "model"
         while isinstance(inner := parent[key], dict | list) and inner and chance.random() < 0.85:
             parent = inner
