@@ -98,13 +98,17 @@ def split_rows(dataset: Dataset, rows: Ints, folds: int) -> Folds:
 
 def sample(dataset: Dataset, rows: Ints, max_rows: int, max_cells: int) -> Ints:
     """As many of `rows` as fit, in the classes' proportions, with a few of even the rarest."""
-    size = min(max_rows, max(max_cells // encoded_columns(dataset), MIN_ROWS))
+    size = sample_size(encoded_columns(dataset), max_rows, max_cells)
     if len(rows) <= size:
         return rows
     shuffled = np.random.RandomState(SEED).permutation(rows)
     y = dataset.y[shuffled]
     quotas = np.maximum(np.rint(np.bincount(y) * size / len(y)).astype(int), FOLDS)
     return np.sort(np.concatenate([shuffled[y == code][:n] for code, n in enumerate(quotas)]))
+
+
+def sample_size(columns: int, max_rows: int = MAX_ROWS, max_cells: int = MAX_CELLS) -> int:
+    return min(max_rows, max(max_cells // columns, MIN_ROWS))
 
 
 def encoded_columns(dataset: Dataset) -> int:

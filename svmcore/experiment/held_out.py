@@ -19,6 +19,10 @@ from svmcore.kernels import Floats, Ints
 from svmcore.progress import Progress, begin_step, unwatched
 
 
+class FoldError(FitError):
+    """The solver refused one fold's rows, which it may do though it solves all the rows."""
+
+
 @dataclass(frozen=True, eq=False)
 class HeldOut:
     """Arrays have an entry for each of `rows`."""
@@ -90,7 +94,7 @@ def fold_models(
             model = settings.estimator().set_params(solver="newton")
             train(model, fold.X, fold.y, progress=step, copy=False)
         except FitError as error:
-            raise FitError(_refusal(error, name)) from None
+            raise FoldError(_refusal(error, name)) from None
         yield fold, model
         del fold, model
 

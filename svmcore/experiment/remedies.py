@@ -6,9 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from svmcore.data.dataset import Dataset
 from svmcore.experiment.folds import sample
+from svmcore.experiment.held_out import FoldError, hold_out
 from svmcore.experiment.result import Outcome, Refusal, Result, fit
 from svmcore.experiment.settings import Settings
+from svmcore.experiment.splitters import FOLDS
 from svmcore.experiment.verdict import clashes
 from svmcore.progress import OutOfTimeError, Progress, begin_step, time_limited, unwatched
 
@@ -36,29 +39,45 @@ def remedies(outcome: Outcome, settings: Settings, progress: Progress = unwatche
 
     `settings` includes the hidden ones, which a change may bring back into force.
     """
-    dataset = outcome.dataset
-    rows = sample(dataset, np.arange(len(dataset.y)), TRIAL_ROWS, TRIAL_CELLS)
+    return _tried(_candidates(outcome, settings), outcome.dataset, settings, progress)
+
+
+def fold_remedies(dataset: Dataset, settings: Settings, progress: Progress = unwatched) -> Remedies:
+    """The changes that give a boundary and a model of every fold, after a fold was refused."""
+    return _tried(_easier(settings, imprecise=True), dataset, settings, progress, folds=True)
+
+
+def _tried(
+    candidates: Remedies,
+    dataset: Dataset,
+    settings: Settings,
+    progress: Progress,
+    folds: bool = False,
+) -> Remedies:
+    """The candidates that help or, if none does, the safe settings if they do."""
+    rows, sampled = sample(dataset, np.arange(len(dataset.y)), TRIAL_ROWS, TRIAL_CELLS), dataset
     if len(rows) < len(dataset.y):
-        dataset = replace(dataset, features=dataset.features.iloc[rows], y=dataset.y[rows])
+        sampled = replace(dataset, features=dataset.features.iloc[rows], y=dataset.y[rows])
 
     def helps(label: str, changes: dict[str, Any]) -> bool:
-        changed = replace(settings, **changes)
-        if changed.hard and dataset is not outcome.dataset:
+        changed, step = replace(settings, **changes), begin_step(progress, label)
+        if changed.hard and sampled is not dataset:
             return False
-        with suppress(OutOfTimeError):
-            trial = fit(dataset, changed, time_limited(begin_step(progress, label), TRIAL_SECONDS))
-            return isinstance(trial, Result) and all(pair.solution.norm for pair in trial.pairs)
+        with suppress(OutOfTimeError, FoldError):
+            trial = fit(sampled, changed, time_limited(step, TRIAL_SECONDS))
+            if isinstance(trial, Result) and all(pair.solution.norm for pair in trial.pairs):
+                if folds:  # the real ones, since a sample's would hold other rows
+                    hold_out(dataset, changed, time_limited(step, FOLDS * TRIAL_SECONDS))
+                return True
         return False
 
-    for candidates in (_candidates(outcome, settings), {"Use a soft RBF margin": _SAFE}):
-        if found := {
-            label: changes for label, changes in candidates.items() if helps(label, changes)
-        }:
+    for offers in (candidates, {"Use a soft RBF margin": _SAFE}):
+        if found := {label: changes for label, changes in offers.items() if helps(label, changes)}:
             return found
     return {}
 
 
-def easier_settings(settings: Settings, imprecise: bool) -> Remedies:
+def _easier(settings: Settings, imprecise: bool) -> Remedies:
     """For a fit that was refused. `imprecise` means that float64 fell short."""
     found: Remedies = {"Use a soft margin": {"hard": False}} if settings.hard else {}
     if imprecise and not settings.standardise:
@@ -70,7 +89,7 @@ def easier_settings(settings: Settings, imprecise: bool) -> Remedies:
 
 def _candidates(outcome: Outcome, settings: Settings) -> Remedies:
     """Single changes that may help."""
-    found = easier_settings(settings, isinstance(outcome, Refusal) and outcome.witness is None)
+    found = _easier(settings, isinstance(outcome, Refusal) and outcome.witness is None)
     if settings.kernel != "rbf" and not (isinstance(outcome, Refusal) and clashes(outcome)):
         found["Use the RBF kernel"] = {"kernel": "rbf"}
     if isinstance(outcome, Result) and not settings.balanced:

@@ -1,5 +1,6 @@
 """An experiment fitted: a certified model, or the solver's reason for giving none."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
@@ -102,6 +103,11 @@ class PairResult:
         cases = [wrong, self.agreement < 1, self.agreement == 1]
         return np.select(cases, [MISCLASSIFIED, INSIDE, ON], OUTSIDE)
 
+    def complete(self) -> Ints:
+        """Work out now the facts that copy rows, and that are kept once known. Gives `places`."""
+        self.solution.completed()
+        return self.places
+
 
 @dataclass(frozen=True, eq=False)
 class Result(Attempt):
@@ -151,11 +157,19 @@ class Refusal(Attempt):
 Outcome = Result | Refusal
 
 
-def fit(dataset: Dataset, settings: Settings, progress: Progress | None = None) -> Outcome:
-    """The outcome's settings are only those in force."""
+def fit(
+    dataset: Dataset,
+    settings: Settings,
+    progress: Progress | None = None,
+    keep: Callable[[Floats], Floats] = lambda X: X,
+) -> Outcome:
+    """The outcome's settings are only those in force.
+
+    `keep` may move the encoded rows out of memory before the solver makes its own copy.
+    """
     settings = settings.in_force()
     preprocessor = Preprocessor(settings.standardise)
-    X = preprocessor.fit_transform(dataset.features)
+    X = keep(preprocessor.fit_transform(dataset.features))
     (progress or unwatched)(Update("starting the solver"))
     model = _trained(settings.estimator(), X, dataset.y, progress)
     if isinstance(model, FitError):

@@ -92,9 +92,12 @@ def by_time(dataset: Dataset, rows: Ints, folds: int) -> Assignment:
 
 def fingerprints(features: pd.DataFrame) -> NDArray[np.uint64]:
     """One number a row, equal for rows with the same values."""
-    # Whole numbers and −0.0 would otherwise differ from the equal floats.
-    alike = {name: col + 0.0 if is_numeric(col) else col for name, col in features.items()}
-    return pd.util.hash_pandas_object(pd.DataFrame(alike, copy=False), index=False).to_numpy()
+    found = np.zeros(len(features), dtype=np.uint64)
+    for _, column in features.items():  # one at a time, so that the table is never copied
+        # Whole numbers and −0.0 would otherwise differ from the equal floats.
+        values = column.to_numpy(float) + 0.0 if is_numeric(column) else column.to_numpy()
+        found = pd.util.hash_array(found) ^ pd.util.hash_array(values)
+    return found
 
 
 def _periods(times: int, folds: int) -> list[tuple[Ints, Ints]]:

@@ -3,11 +3,13 @@ from dataclasses import replace
 import pytest
 
 from svmcore.experiment import remedies as module
+from svmcore.experiment.experiment import Experiment
 from svmcore.experiment.gallery import GALLERY
-from svmcore.experiment.remedies import remedies
+from svmcore.experiment.held_out import FoldError, hold_out
+from svmcore.experiment.remedies import fold_remedies, remedies
 from svmcore.experiment.result import Result, fit
 from svmcore.experiment.settings import Settings
-from svmcore.experiment.sources import Drawn, Generated
+from svmcore.experiment.sources import Drawn, Generated, Upload
 
 XOR = GALLERY["haykin"].source
 
@@ -37,6 +39,15 @@ def test_every_remedy_on_offer_gives_a_boundary(source, settings):
         outcome = fit(source.dataset, replace(settings, **changes))
         assert isinstance(outcome, Result)
         assert outcome.pair(0).solution.norm > 0
+
+
+def test_only_what_mends_a_refused_fold_is_offered():
+    # The gap is filled with the median: 5 for all the rows, but 8 without one of the first three.
+    file = Upload.read("gap.csv", b"x,class\n0,a\n1,a\n2,a\nNA,a\n8,b\n9.5,b\n11,b\n")
+    dataset = Experiment.on_table(file).dataset()
+    with pytest.raises(FoldError):
+        hold_out(dataset, Settings(standardise=True))
+    assert list(fold_remedies(dataset, Settings())) == ["Use a soft margin"]
 
 
 def test_a_soft_margin_is_not_offered_where_it_gives_no_boundary():

@@ -1,5 +1,7 @@
 """The current experiment's dataset and model, and what to show when there is none."""
 
+from collections.abc import Callable
+from functools import partial
 from itertools import combinations
 
 import streamlit as st
@@ -11,7 +13,9 @@ from svmcore.experiment.remedies import Remedies, remedies
 from svmcore.experiment.result import Outcome, Refusal, Result, fit, fit_pair
 from svmcore.experiment.sources import Absent, Drawn, Upload
 from svmcore.experiment.verdict import refusal_text
+from svmcore.progress import Progress
 from svmcore.ui.host import estimates, work
+from svmcore.ui.host.store import compacted
 from svmcore.ui.shell import state
 from svmcore.ui.widgets.controls import select
 from svmcore.ui.widgets.text import literal
@@ -65,6 +69,10 @@ def outcome() -> Outcome:
     Ends the page if there is no data, or on a cancel.
     """
     experiment, whole = state.current(), _whole_outcome()
+    if isinstance(whole, Result):
+        pair = whole.pair(experiment.view.pair)
+        memory = estimates.table(len(pair.rows), whole.X.shape[1])
+        work.remember("pair facts", (experiment.key, pair.codes), pair.complete, memory)
     if isinstance(whole, Result) or len(whole.dataset.classes) == 2:
         return whole
     found = work.compute(
@@ -84,7 +92,7 @@ def _whole_outcome() -> Outcome:
     found = work.compute(
         "fit",
         experiment.key,
-        lambda progress: fit(rows, experiment.settings, progress),
+        lambda progress: fit(rows, experiment.settings, progress, keep=lambda X: compacted(X)[0]),
         "Solving",
         estimates.fit(rows, experiment.settings),
     )
@@ -119,21 +127,17 @@ def show_refusal(refusal: Refusal) -> None:
 
 def offer_remedies(found: Outcome) -> None:
     """Buttons for the changes that turn a refusal, or a model with w = 0, into a boundary."""
+    find = partial(remedies, found, state.current().settings)
+    show_remedies("remedy", find, estimates.refit(found))
+
+
+def show_remedies(slot: str, find: Callable[[Progress], Remedies], memory: int) -> None:
     experiment = state.current()
-    offers = work.compute(
-        "remedies",
-        (experiment.data_key, experiment.settings, experiment.view.pair),
-        lambda progress: remedies(found, experiment.settings, progress),
-        "Trying what would help",
-        estimates.refit(found),
-    )
-    show_remedies("remedy", offers or {})
-
-
-def show_remedies(key: str, offers: Remedies) -> None:
+    key = experiment.data_key, experiment.settings, experiment.view.pair
+    offers = work.compute(slot, key, find, "Trying what would help", memory) or {}
     with st.container(horizontal=True):
         for place, (label, changes) in enumerate(offers.items()):
-            if st.button(label, key=f"{key} {label}", type="secondary" if place else "primary"):
+            if st.button(label, key=f"{slot} {label}", type="secondary" if place else "primary"):
                 state.change_settings(**changes)
                 st.rerun()
 

@@ -8,7 +8,8 @@ from typing import TypeVar
 import streamlit as st
 
 from svmcore.errors import DataError, FitError
-from svmcore.experiment.remedies import easier_settings
+from svmcore.experiment.held_out import FoldError
+from svmcore.experiment.remedies import fold_remedies
 from svmcore.progress import Progress
 from svmcore.ui.host import work
 from svmcore.ui.shell import fitted, state
@@ -28,7 +29,7 @@ class Invitation:
 @dataclass(frozen=True)
 class _Failure:
     message: str
-    refused: bool  # by the solver, so other settings may help
+    of_a_fold: bool  # so other settings may help
 
 
 def run(
@@ -48,7 +49,7 @@ def run(
         try:
             return job(progress)
         except (DataError, FitError) as error:
-            return _Failure(str(error), isinstance(error, FitError))
+            return _Failure(str(error), isinstance(error, FoldError))
 
     asked = f"{slot} asked"
     with st.container():
@@ -63,6 +64,8 @@ def run(
         if not isinstance(found, _Failure):
             return found
         st.warning(literal(found.message), icon=":material/block:")
-        if found.refused:
-            fitted.show_remedies(slot, easier_settings(state.current().settings, imprecise=True))
+        if found.of_a_fold:
+            experiment = state.current()
+            find = partial(fold_remedies, fitted.dataset(), experiment.settings)
+            fitted.show_remedies("fold remedies", find, memory)
     return None
