@@ -146,6 +146,14 @@ class Store:
             self._evict()
             return True
 
+    def occupy(self, memory: int, seconds: float) -> None:
+        """Count memory that is spent already, and that will be freed within `seconds`."""
+        timer = threading.Timer(seconds, lambda: self.release(timer))
+        with self._lock:
+            self._reserved[timer] = memory
+        timer.daemon = True
+        timer.start()
+
     def release(self, work: Hashable) -> None:
         with self._lock:
             self._reserved.pop(work, None)

@@ -17,6 +17,7 @@ from svmcore.ui.host import process, streamlit_internals
 TICK_SECONDS = 1.0
 # A made download stays in memory until two sweeps have passed, and a browser fetches it at once.
 SWEEP_TICKS = 5
+DOWNLOAD_SECONDS = (2 * SWEEP_TICKS + 1) * TICK_SECONDS
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,14 +63,13 @@ def _keep_time() -> None:
         now, delay = time.monotonic(), st.get_option("server.disconnectedSessionTTL")
         if _forget_the_absent(now, delay):
             # A thorough collection pauses every page, so departures share one. There is a second,
-            # for whatever a job that was still stopping held on to.
+            # for whatever a job that was still stopping, or a download, held on to.
             first = collections[0] if collections else now + delay / 4
-            collections = [first, first + delay / 2]
+            collections = [first, first + max(delay / 2, DOWNLOAD_SECONDS)]
         if tick % SWEEP_TICKS == 0:
             streamlit_internals.sweep_downloads()
         if collections and now >= collections[0]:
             del collections[0]
-            streamlit_internals.sweep_downloads()
             process.collect_everything()
             process.STORE.forget_dropped_uploads()
             process.release_memory()

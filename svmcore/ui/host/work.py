@@ -12,7 +12,7 @@ import streamlit as st
 
 from svmcore.data.limits import MAX_SECONDS
 from svmcore.experiment.sources import Upload
-from svmcore.progress import Progress
+from svmcore.progress import Progress, Update, time_limited, unwatched
 from svmcore.ui.host import visitors
 from svmcore.ui.host.jobs import Halted, Job
 from svmcore.ui.host.process import JOBS, SCHEDULER, STORE
@@ -108,12 +108,21 @@ def keep(upload: Upload) -> Upload:
     return STORE.keep(repr(upload), replace(upload, content=memoryview(upload.content)))
 
 
-def run(work: Callable[[], T], memory: int, waiting: Callable[[], object] | None = None) -> T:
-    """Do work whose result is not stored, or raise NoRoomError.
+def run(work: Callable[[], T], memory: int) -> T:
+    """Do work whose result is not stored, or raise NoRoomError."""
+    return SCHEDULER.run(Ticket(memory, _end_if_superseded), work)
 
-    `waiting` is called while it waits, and may raise. A page's own run needs none.
-    """
-    return SCHEDULER.run(Ticket(memory, waiting or _end_if_superseded), work)
+
+def make_file(make: Callable[[], bytes | str], memory: int) -> bytes:
+    """`run` for a download, which has no page, and which Streamlit then holds for a while."""
+
+    def counted() -> bytes:
+        content = made.encode() if isinstance(made := make(), str) else made
+        STORE.occupy(len(content), visitors.DOWNLOAD_SECONDS)
+        return content
+
+    deadline = time_limited(unwatched, MAX_SECONDS)  # nobody can cancel the wait
+    return SCHEDULER.run(Ticket(memory, lambda: deadline(Update("waiting"))), counted)
 
 
 def _wait_for(

@@ -5,8 +5,6 @@ from typing import Any
 
 import streamlit as st
 
-from svmcore.data.limits import MAX_SECONDS
-from svmcore.progress import Update, time_limited, unwatched
 from svmcore.ui.host import work
 
 _TYPES = {
@@ -23,16 +21,11 @@ def download(
     label: str, make: Callable[[], bytes | str], name: str, memory: int = 0, **options: Any
 ) -> None:
     """`memory` is the peak in bytes of making the file, the file included."""
-
-    def in_turn() -> bytes | str:
-        deadline = time_limited(unwatched, MAX_SECONDS)  # nobody can cancel the wait
-        return work.run(make, memory, lambda: deadline(Update("waiting")))
-
     if reason := work.refusal(memory):
         options |= {"disabled": True, "help": reason}
     st.download_button(
         label,
-        in_turn,
+        lambda: work.make_file(make, memory),
         name,
         _TYPES[name.rpartition(".")[2]],
         key=f"download {name}",
