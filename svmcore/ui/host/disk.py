@@ -12,6 +12,7 @@ import pickle
 import shutil
 import tempfile
 import threading
+import time
 import weakref
 from types import FunctionType, MappingProxyType
 from typing import Any, TypeAlias, TypeVar
@@ -26,9 +27,11 @@ T = TypeVar("T")
 Block: TypeAlias = np.ndarray | pa.Buffer | memoryview
 
 ALIGNMENT = 64  # what Arrow asks for, and enough for NumPy
+PAGING_SECONDS = 0.02
 
 _addresses: weakref.WeakKeyDictionary[mmap.mmap, range] = weakref.WeakKeyDictionary()
 _lock = threading.Lock()
+_pager: threading.Thread | None = None
 
 
 def moved(value: T) -> T:
@@ -66,6 +69,18 @@ def page_out() -> None:
         mapped.madvise(mmap.MADV_DONTNEED)
 
 
+def _keep_paging_out() -> None:
+    """One pass over a table would otherwise leave all of it in memory, beside the work's own."""
+    global _pager
+    while True:
+        time.sleep(PAGING_SECONDS)
+        page_out()
+        with _lock:
+            if not _addresses:
+                _pager = None
+                return
+
+
 def free_bytes() -> int:
     try:
         return shutil.disk_usage(tempfile.gettempdir()).free
@@ -100,6 +115,7 @@ class _Filler(pickle.Unpickler):
 
 def _written(parts: dict[int, Any]) -> dict[int, Block]:
     """Those of the parts that can move and have not yet, read back from one new file."""
+    global _pager
     addresses = mapped_addresses()
     blocks = {
         name: part
@@ -120,6 +136,9 @@ def _written(parts: dict[int, Any]) -> dict[int, Block]:
     address = _as_array(whole).ctypes.data
     with _lock:
         _addresses[mapped] = range(address, address + len(mapped))
+        if _pager is None:
+            _pager = threading.Thread(target=_keep_paging_out, name="pager", daemon=True)
+            _pager.start()
     return {name: _like(block, whole[starts[name] :]) for name, block in blocks.items()}
 
 

@@ -96,7 +96,7 @@ class Jobs:
 
     def _run(self, job: Job, work: Callable[[Progress], Any], limit: float) -> None:
         def progress(update: Update) -> None:
-            job.update = update
+            job.update = Update(update.doing, update.done)  # the solver's own holds all its rows
             self._scheduler.give_way(job.ticket)
             if job.ticket.seconds > limit:
                 raise OutOfTimeError

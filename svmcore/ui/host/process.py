@@ -32,7 +32,6 @@ def release_memory() -> None:
     """Hand back what large work has freed. Allocators otherwise keep it for its own thread."""
     gc.collect()
     disk.page_out()
-    pa.default_memory_pool().release_unused()
     if _glibc:
         _glibc.malloc_trim(0)
 
@@ -55,6 +54,7 @@ def prepare() -> None:
     # keeps the thread that calls it for good, so that must not be a visitor's.
     with ThreadPoolExecutor(1) as elsewhere:
         elsewhere.submit(threadpool_limits, 1, user_api="blas").result()
+    pa.set_memory_pool(pa.system_memory_pool())
     if _glibc:
         for parameter, size in _MALLOC_OPTIONS.items():
             _glibc.mallopt(parameter, size)
