@@ -1,4 +1,4 @@
-"""The samples in model_version_1 and model_version_2 must give the same answers in every later release."""
+"""The samples in model_version_* must give the same answers in every later release."""
 
 import io
 import json
