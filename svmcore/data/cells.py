@@ -69,8 +69,7 @@ class Cells:
     header_line: int | None = None  # where it was found, in a text file or sheet
     sheets: tuple[str, ...] = ()
     label: str | None = None  # the column that the format declares to be the label
-    # The columns that the format declares to be categories, with their declared values.
-    nominal: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    nominal: tuple[str, ...] = ()  # the columns that the format declares to be categories
     # For a workbook's column that mixes numbers with text: each real number, and NaN at the other
     # cells. No decimal mark applies to these; `frame` shows them with a point.
     stored_numbers: Mapping[str, NDArray[np.float64]] = field(default_factory=dict)
@@ -94,6 +93,10 @@ class Cells:
                 frame[name] = column
         return cls(frame, np.arange(1, len(frame) + 1), "frame")
 
+    def noting(self, *notes: Note) -> "Cells":
+        """With these notes before the others."""
+        return replace(self, notes=(*notes, *self.notes))
+
     def every_row(self) -> "Cells":
         """These cells with the empty and the overlong rows back in their places.
 
@@ -104,7 +107,7 @@ class Cells:
             return self
         lines = np.union1d(self.lines, [*self.empty_lines, *self.overlong_rows])
         limits.check_size(len(lines), cells=len(lines) * (self.frame.shape[1] - 1))
-        text = [name for name, dtype in self.frame.dtypes.items() if dtype.kind not in "iuf"]
+        text = text_columns(self.frame)
         frame = self.frame.set_axis(self.lines).reindex(lines).fillna(dict.fromkeys(text, ""))
         if self.overlong_rows:
             frame.loc[list(self.overlong_rows), text] = list(self.overlong_rows.values())
@@ -113,6 +116,11 @@ class Cells:
             for name, numbers in self.stored_numbers.items()
         }
         return replace(self, frame=frame.reset_index(drop=True), lines=lines, stored_numbers=stored)
+
+
+def text_columns(frame: pd.DataFrame) -> list[str]:
+    """The names of the columns that do not hold numbers."""
+    return frame.columns[[dtype.kind not in "iuf" for dtype in frame.dtypes]].tolist()
 
 
 def unnamed(position: int) -> str:

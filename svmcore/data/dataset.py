@@ -7,12 +7,13 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from svmcore.data import limits
-from svmcore.data.classes import class_order, class_text, number_text, squeezed
+from svmcore.data.classes import class_order, class_text, is_numeric, number_text, squeezed
 from svmcore.data.label import label_column
+from svmcore.data.numbers import are_whole
 from svmcore.data.preprocess import encoded_width
 from svmcore.data.roles import Roles, no_features, require_columns
 from svmcore.data.split import AT_RANDOM, Split, repeats
-from svmcore.data.table import Table, is_numeric
+from svmcore.data.table import Table
 from svmcore.errors import DataError
 from svmcore.wording import MOST_NAMED, counted, on_lines, quoted, quoted_list
 
@@ -127,7 +128,7 @@ def _check_label(column: pd.Series, label: str, values: pd.Index, sizes: NDArray
         )
     if is_numeric(column):
         numbers = values.to_numpy()
-        fractional = bool((numbers != np.floor(numbers)).any())
+        fractional = not are_whole(numbers)
         scattered = count > 2 and 2 * count > sizes.sum()
         if (fractional and (scattered or count > _MOST_FRACTIONAL_CLASSES)) or (
             scattered and count > limits.MAX_CLASSES
@@ -158,12 +159,13 @@ def _lookalikes(values: tuple[str, ...], column: str) -> list[str]:
 
 
 def _check_features(features: pd.DataFrame, lines: NDArray[np.int64]) -> list[str]:
-    """Refuse features that cannot be computed with, and describe the gaps."""
-    gaps, notes, widths = [], [], {}
+    """Refuse features that cannot be computed with, and say how gaps are filled."""
+    gaps: dict[str, list[str]] = {}  # the features that have some, by what fills them
+    notes, widths = [], {}
     for name, column in features.items():
         if is_numeric(column):
             values = column.to_numpy()
-            missing, widths[name], filler = np.isnan(values), 1, "the median"
+            missing, widths[name], filler = np.isnan(values), 1, "median"
             if (huge := np.abs(values, dtype=np.float64) > LARGEST_VALUE).any():
                 raise DataError(
                     f"{quoted(name)} holds {values[huge][0]:g}, which is infinite or too large to "
@@ -171,21 +173,17 @@ def _check_features(features: pd.DataFrame, lines: NDArray[np.int64]) -> list[st
                 )
         else:
             categories = column.dropna().unique()
-            missing, filler = column.isna().to_numpy(), "the most common value"
+            missing, filler = column.isna().to_numpy(), "most common value"
             widths[name] = encoded_width(len(categories))
             if len(categories) <= limits.MAX_CLASSES:
                 notes += _lookalikes(tuple(map(str, categories)), quoted(name))
         if missing.all():
             notes.append(f"{quoted(name)} is empty in every labelled row, so it has no effect.")
         elif missing.any():
-            gaps.append(
-                f"{quoted(name)} has {counted(int(missing.sum()), 'gap')}, filled with {filler} "
-                f"({on_lines(lines[missing])})."
-            )
+            gaps.setdefault(filler, []).append(name)
     _check_encoded_size(len(features), widths)
-    if len(gaps) > MOST_NAMED + 1:
-        gaps[MOST_NAMED:] = [f"{len(gaps) - MOST_NAMED:,} more features have gaps, filled alike."]
-    return gaps + notes[:MOST_NAMED]
+    filled = [f"Gaps in {quoted_list(gaps[fill])} take the column's {fill}." for fill in gaps]
+    return filled + notes[:MOST_NAMED]
 
 
 def _check_encoded_size(rows: int, widths: dict[str, int]) -> None:

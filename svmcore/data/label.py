@@ -7,6 +7,7 @@ import pandas as pd
 
 from svmcore.data import limits
 from svmcore.data.classes import class_text, is_numeric, natural_order
+from svmcore.data.numbers import are_whole
 from svmcore.data.poor_features import DATE, SPLIT, left_out, words
 from svmcore.data.table import Table
 from svmcore.errors import DataError
@@ -142,7 +143,7 @@ def _judged(table: Table, name: str, unused_as: str | None = None) -> Candidate 
     doubt = None
     if is_numeric(column):
         values = sizes.index.to_numpy()
-        if scattered or (count > 2 and (values != np.floor(values)).any()):
+        if scattered or (count > 2 and not are_whole(values)):
             return "is continuous"
         if _YEARS[0] <= values.min() <= values.max() <= _YEARS[1]:
             return "holds years"

@@ -5,17 +5,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 from numpy.typing import NDArray
 
 from svmcore.data import numbers
-from svmcore.data.cells import Cells
-from svmcore.data.classes import class_text, number_text
+from svmcore.data.cells import Cells, text_columns
+from svmcore.data.classes import class_text
 from svmcore.data.dataset import LARGEST_VALUE
+from svmcore.data.later_marks import check_decimal_marks
 from svmcore.data.matching import Matching, match_columns
 from svmcore.data.schema import Category, Number, Schema
-from svmcore.data.schema.column_types import Written
 from svmcore.data.schema.learning import check_decimal
+from svmcore.data.schema.written import Written
 from svmcore.errors import DataError
 from svmcore.wording import MOST_NAMED, counted, on_lines, quoted, quoted_list
 
@@ -23,8 +23,6 @@ from svmcore.wording import MOST_NAMED, counted, on_lines, quoted, quoted_list
 _MOST_NOTES = 3 * MOST_NAMED
 # A row's warning names this many of its cells.
 _MOST_WARNINGS = 5
-# The decimal mark that spreadsheets write with each separator.
-_USUAL_MARK: dict[str | None, str] = {",": ".", ";": ","}
 
 Mask = NDArray[np.bool_]
 
@@ -54,15 +52,15 @@ def read_rows(cells: Cells, schema: Schema, label: str) -> LaterRows:
     matching = match_columns(cells, schema, label)
     sources, types = matching.sources, dict(schema.types)
     # Numbers that the file stores as such need no reading.
-    stored = {own for own, dtype in cells.frame.dtypes.items() if dtype.kind in "iuf"}
+    text = set(text_columns(cells.frame))
     written = {
         name: Written.of(cells, own)
         for name, own in sources.items()
-        if own not in stored or isinstance(types[name], Category)
+        if own in text or isinstance(types[name], Category)
     }
     check_decimal(decimal := cells.options.decimal)
     if decimal is None:
-        _check_decimal_marks(cells, schema, written)
+        check_decimal_marks(cells, schema, written)
     else:
         for name, type in schema.types.items():
             if isinstance(type, Number):
@@ -75,17 +73,10 @@ def read_rows(cells: Cells, schema: Schema, label: str) -> LaterRows:
             continue
         if isinstance(type, Category):
             column, found = _categories(written[name], name, type)
-        elif name in written:
-            read = type.read(written[name])
-            if type.unit == "%" and not numbers.contains(written[name].raw, "%"):
-                _check_percentages(read.values, name, type)
-            column, found = _numbers(read.values, read.unreadable, cells, sources[name], name)
         else:
-            values = cells.frame[sources[name]].to_numpy(np.float64, na_value=np.nan)
-            _check_percentages(values, name, type)
-            column, found = _numbers(values, np.zeros_like(overlong), cells, sources[name], name)
-        columns[name] = pd.Series(column).mask(overlong) if overlong.any() else column
-        troubles += [trouble for trouble in found if name != label]
+            column, found = _numbers(written.get(name) or cells.frame[sources[name]], name, type)
+        columns[name] = pd.Series(column).mask(overlong) if cells.overlong_rows else column
+        troubles += found if name != label else []
     labels = columns.pop(label, None)
     names = [name for name in types if name != label]
     features = pd.DataFrame(columns, cells.frame.index, copy=len(names) > len(cells.frame))
@@ -100,75 +91,37 @@ def read_rows(cells: Cells, schema: Schema, label: str) -> LaterRows:
     return LaterRows(features, labels, warnings, matching, tuple(notes))
 
 
-def _check_decimal_marks(cells: Cells, schema: Schema, written: dict[str, Written]) -> None:
-    """Refuse a file in which 1.234 seems not to mean what it meant in training.
-
-    To follow the file's other cells instead would let one row change the answer for another.
-    """
-    by_mark: dict[Number, dict[str, Written]] = {}
-    for name, column in written.items():
-        if isinstance(type := schema.types[name], Number):
-            by_mark.setdefault(Number(type.decimal, strict=type.strict), {})[name] = column
-    for type, alike in by_mark.items():
-        mark = type.decimal or "."
-        other = numbers.other_mark(mark)
-        separator = cells.options.separator
-        unsettled = type.decimal is None and separator in (";", "\t")
-        if _USUAL_MARK.get(separator) == other and cells.frame.shape[1] > 1 and not type.strict:
-            unsettled |= any(numbers.contains(column.raw, ",") for column in alike.values())
-        if not unsettled and not any(numbers.contains(c.raw, other) for c in alike.values()):
-            continue
-        columns = {name: column.typed_in for name, column in alike.items()}
-        evident = numbers.evident_decimal(pa.concat_arrays(list(columns.values())))
-        if evident == mark or (evident is None and not unsettled):
-            continue
-        cause = f"This file seems to use a decimal {_mark_name(other)}, and training did not."
-        if evident is None and type.decimal is None:
-            cause = "Neither this file nor the training file shows its decimal mark."
-        elif evident is None:
-            cause = (
-                f"Unlike training, this file's separator suggests a decimal {_mark_name(other)}."
-            )
-        for name, text in columns.items():
-            if (doubtful := numbers.is_ambiguous(text)).any():
-                cell = text.filter(doubtful)[:1]
-                one, another = (numbers.written_numbers(cell, m, False).values[0] for m in ".,")
-                raise DataError(
-                    f"{cause} So {quoted(cell[0].as_py())} in {quoted(name)} could be "
-                    f"{number_text(float(one))} or {number_text(float(another))} "
-                    f"({on_lines(cells.lines[doubtful])}). Set the file's decimal mark."
-                )
-        if type.strict:
-            raise DataError(f"{cause} Set the file's decimal mark.")
-
-
-def _check_percentages(stored: NDArray[np.float64], name: str, type: Number) -> None:
-    """A spreadsheet shows 41% and stores 0.41, where training read 41."""
-    if type.unit == "%" and 0 < np.nanmax(np.abs(stored), initial=0) <= 1:
-        raise DataError(
-            f"{quoted(name)} held percentages in training, and here it holds numbers up to 1, "
-            "which may be shares. Write them with a % sign, as a spreadsheet does in a CSV file."
-        )
-
-
-def _mark_name(mark: str) -> str:
-    return "point" if mark == "." else "comma"
-
-
 def _numbers(
-    values: NDArray[np.float64], unreadable: Mask, cells: Cells, own: str, name: str
+    cells: Written | pd.Series, name: str, type: Number
 ) -> tuple[NDArray[np.float64], list[_Trouble]]:
-    unusable = unreadable | (np.abs(values) > LARGEST_VALUE)
+    """`cells` is a Series where the file stores numbers as such."""
+    if isinstance(cells, Written):
+        read = type.read(cells)
+        values, unusable = read.values, read.unreadable | (np.abs(read.values) > LARGEST_VALUE)
+    else:
+        values = cells.to_numpy(np.float64, na_value=np.nan)
+        unusable = np.abs(values) > LARGEST_VALUE
+    if type.unit == "%" and not (isinstance(cells, Written) and numbers.contains(cells.raw, "%")):
+        _check_percentages(values, name)
     troubles = _gaps(np.isnan(values) & ~unusable, name)
     if unusable.any():
-        example = quoted(cells.frame[own].iloc[unusable.argmax()])
+        example = cells.first(unusable) if isinstance(cells, Written) else values[unusable][0]
         note = (
             f"{quoted(name)} has {counted(int(unusable.sum()), 'cell')} with no usable number, "
-            f"such as {example}, filled like a gap"
+            f"such as {quoted(example)}, filled like a gap"
         )
         troubles.append(_Trouble(unusable, f"unreadable number in {quoted(name)}", note))
         values = np.where(unusable, np.nan, values)
     return values, troubles
+
+
+def _check_percentages(bare: NDArray[np.float64], name: str) -> None:
+    """A spreadsheet shows 41% and stores 0.41, where training read 41."""
+    if 0 < np.nanmax(np.abs(bare), initial=0) <= 1:
+        raise DataError(
+            f"{quoted(name)} held percentages in training, and here it holds numbers up to 1, "
+            "which may be shares. Write them with a % sign, as a spreadsheet does in a CSV file."
+        )
 
 
 def _categories(written: Written, name: str, type: Category) -> tuple[pd.Series, list[_Trouble]]:

@@ -48,6 +48,15 @@ MAX_UNPACKED_BYTES = 2 * MAX_BYTES
 MAX_SHEET_CELLS = MAX_CELLS // 5
 
 
+def check_bytes(size: int) -> None:
+    """Refuse a file that is too large."""
+    if size > MAX_BYTES:
+        raise DataError(
+            f"The file is larger than {MAX_MEGABYTES} MB, which is the limit. "
+            "Keep fewer rows or columns."
+        )
+
+
 def check_size(rows: int, columns: int = 1, cells: int = 0) -> None:
     """Refuse a table that is past a limit. The counts may be those seen so far."""
     if rows > MAX_ROWS:

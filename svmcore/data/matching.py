@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from svmcore.data.cells import Cells, ReadOptions
 from svmcore.data.classes import is_numeric, squeezed
 from svmcore.data.limits import MAX_BYTES
+from svmcore.data.reading import TableSource, read_cells
 from svmcore.data.schema import Category, Number, Schema
-from svmcore.data.schema.column_types import Written
-from svmcore.data.table import TableSource, cells_from
+from svmcore.data.schema.written import Written
 from svmcore.errors import DataError
 from svmcore.wording import counted, quoted, quoted_list
 
@@ -23,14 +23,14 @@ def later_cells(source: TableSource, schema: Schema, options: ReadOptions) -> Ce
     """Every data row of a later file. The schema knows better than a guess if it has a header."""
     if isinstance(source, io.BufferedIOBase) and not source.seekable():
         source = io.BytesIO(source.read(MAX_BYTES + 1))  # it may have to be read twice
-    cells = cells_from(source, options, every_row=True)
+    cells = read_cells(source, options, every_row=True)
     names = set(map(_name_key, schema.types))
     top = next(iter(cells.first_rows.values()), ())
     lone_name = len(names) == 2 and len(top) == 1 and _name_key(top[0]) in names
     if lone_name and cells.options.separator == " " and not options.separator:
         # Under the name of the only feature, the spaces in "5 kg" or "New York" separate nothing.
         options = replace(options, separator="\t")
-        cells = cells_from(source, options, every_row=True)
+        cells = read_cells(source, options, every_row=True)
     guessed = options.header is None and options.header_line is None
     if not guessed or cells.format not in ("text", "workbook"):
         return cells
@@ -38,9 +38,9 @@ def later_cells(source: TableSource, schema: Schema, options: ReadOptions) -> Ce
         return cells
     for line, row in cells.first_rows.items() if schema.has_header else ():
         if len(names.intersection(map(_name_key, row))) >= len(names) - 1:  # but for the label
-            return cells_from(source, replace(options, header_line=line), every_row=True)
+            return read_cells(source, replace(options, header_line=line), every_row=True)
     if cells.has_header and _names_are_values(cells, schema):
-        return cells_from(source, replace(options, header=False), every_row=True)
+        return read_cells(source, replace(options, header=False), every_row=True)
     return cells
 
 

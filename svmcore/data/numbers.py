@@ -12,6 +12,9 @@ from numpy.typing import NDArray
 from svmcore.data.cells import as_mask, matches
 
 DECIMALS = {".": "Point (1.5)", ",": "Comma (1,5)"}
+# Whole numbers below this are exact in float64.
+LARGEST_EXACT = 1e15
+_LONG = 1000  # cells in a column
 
 # These patterns mean the same to Python's `re` and to Arrow.
 _CURRENCY = "[$€£¥₹₩₽]"
@@ -60,11 +63,20 @@ def plain_numbers(cells: pa.Array, decimal: str) -> NDArray[np.float64] | None:
             return None
         cells = pc.replace_substring(cells, ",", ".")
     try:
-        # Arrow tries every cell even after one fails, so a few go first.
-        cells[:16].cast(pa.float64())
+        if len(cells) > _LONG:  # Arrow tries every cell even after one fails, so a few go first
+            cells[:16].cast(pa.float64())
         return cells.cast(pa.float64()).to_numpy(zero_copy_only=False)
     except pa.ArrowInvalid:
         return None
+
+
+def are_whole(values: NDArray[np.float64]) -> bool:
+    return bool((values == np.floor(values)).all())
+
+
+def are_integers(values: NDArray[np.float64]) -> bool:
+    """Whether int64 would hold just what the file said."""
+    return are_whole(values) and bool(np.abs(values).max(initial=0) < LARGEST_EXACT)
 
 
 def contains(cells: pa.Array, mark: str) -> bool:

@@ -1,13 +1,17 @@
 """The columns that would mislead a model or swamp it, and so are left out until they are chosen."""
 
 import re
+from threading import Lock
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
+from cachetools import cached
 from numpy.typing import NDArray
 
 from svmcore.data.cells import unnamed
 from svmcore.data.classes import is_numeric
+from svmcore.data.numbers import are_whole
 from svmcore.data.table import Table
 
 EMPTY = "empty"
@@ -65,10 +69,8 @@ _GLANCE = 100
 
 def left_out(table: Table, label: str | None = None) -> dict[str, str]:
     """The columns that would make poor features, each with the reason."""
-    frame, first = table.frame, table.frame.columns[0]
-    reasons = {name: _reason(name, column) for name, column in frame.items() if name != label}
-    if first in reasons and _names_the_rows(table, first):
-        reasons[first] = IDENTIFIER
+    frame = table.frame
+    reasons = {name: reason for name, reason in _reasons(table).items() if name != label}
     if all(reasons.values()) and table.schema.has_header:
         # When nothing else is left, a column such as x = 1, 2, 3, … is the feature.
         for name, reason in reasons.items():
@@ -82,6 +84,15 @@ def words(name: str) -> str:
     """'PassengerId' and 'passenger_id' both give 'passenger id'."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
     return " ".join(re.findall(r"[^\W_]+|#", spaced.casefold()))
+
+
+# Choosing the label, the features and the notes each ask, and so does every run of a page.
+@cached(WeakKeyDictionary(), key=lambda table: table, lock=Lock())
+def _reasons(table: Table) -> dict[str, str | None]:
+    reasons = {name: _reason(name, column) for name, column in table.frame.items()}
+    if _names_the_rows(table, first := table.frame.columns[0]):
+        reasons[first] = IDENTIFIER
+    return reasons
 
 
 def _is_serial_name(name: str) -> bool:
@@ -128,7 +139,7 @@ def _names_repeatedly(spoken: str, column: pd.Series) -> bool:
         return False
     names = column.dropna().drop_duplicates()
     return len(names) >= _FEWEST_REPEATED_NAMES and (
-        not is_numeric(column) or _whole(names.to_numpy())
+        not is_numeric(column) or are_whole(names.to_numpy())
     )
 
 
@@ -147,9 +158,9 @@ def _number_reason(spoken: str, values: NDArray[np.float64]) -> str | None:
     if values.min() > _EARLIEST_SERIAL and _DATE_NAMES.intersection(spoken.split()):
         return DATE
     if _IDENTIFIER_NAME.fullmatch(spoken):
-        if _whole(values) and 2 * len(np.unique(values)) > len(values):
+        if are_whole(values) and 2 * len(np.unique(values)) > len(values):
             return IDENTIFIER
-    elif _SERIAL_NAME.fullmatch(spoken) and _whole(values):
+    elif _SERIAL_NAME.fullmatch(spoken) and are_whole(values):
         return IDENTIFIER if len(np.unique(values)) == len(values) >= _FEWEST_COUNTED_ROWS else None
     return IDENTIFIER if _counts_rows(values) else None
 
@@ -162,7 +173,7 @@ def _counts_rows(values: NDArray[np.float64]) -> bool:
     dense = len(values) - 1 <= values[-1] - values[0] <= _MOST_NUMBERS_A_ROW * len(values)
     if not dense or not (from_the_start or values[0] >= _SMALLEST_SERIAL):
         return False
-    return _whole(values) and bool((np.diff(values) > 0).all())
+    return are_whole(values) and bool((np.diff(values) > 0).all())
 
 
 def _text_reason(spoken: str, values: pd.Series) -> str | None:
@@ -183,7 +194,3 @@ def _text_reason(spoken: str, values: pd.Series) -> str | None:
     if distinct > _MOST_CATEGORIES:
         return MANY_CATEGORIES
     return SPLIT if values.drop_duplicates().str.fullmatch(_SPLIT_VALUES).all() else None
-
-
-def _whole(values: NDArray[np.float64]) -> bool:
-    return bool((values == np.floor(values)).all())

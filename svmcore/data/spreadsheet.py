@@ -25,6 +25,8 @@ _FORMULA = re.compile(
 # Coarser tests in the syntax that Arrow has, which spare nearly every cell the exact one.
 _SUSPECT = rf"^[\t\r]|(?:^|[{_BREAKS}])[^0-9A-Za-z]*[{_SIGNS}]"
 _PLAIN_NUMBER = r"[+\-][0-9]+[.,]?[0-9]*"
+# Arrow turns this many cells into text at a time. Its own 1,024 rows are too many of a wide table.
+_BATCH_CELLS = 500_000
 
 
 def beside(ours: pd.DataFrame, theirs: pd.DataFrame) -> pd.DataFrame:
@@ -69,5 +71,6 @@ def to_csv(frame: pd.DataFrame) -> bytes:
     buffer = io.BytesIO()
     buffer.write(codecs.BOM_UTF8)
     table = pa.Table.from_pandas(disarm(frame), preserve_index=False, nthreads=1)
-    csv.write_csv(table, buffer, csv.WriteOptions(eol="\r\n"))
+    rows = max(1, _BATCH_CELLS // max(table.num_columns, 1))
+    csv.write_csv(table, buffer, csv.WriteOptions(eol="\r\n", batch_size=rows))
     return buffer.getvalue()

@@ -2,24 +2,18 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from svmcore.data import limits
-from svmcore.data.cells import Cells, Format, Note, ReadOptions
-from svmcore.data.classes import is_numeric
-from svmcore.data.reading import Source, read_cells
+from svmcore.data.cells import Cells, Format, Note, ReadOptions, text_columns
+from svmcore.data.reading import TableSource, read_cells
 from svmcore.data.schema import Schema, learn_schema
-from svmcore.data.schema.number_column import LARGEST_EXACT
 from svmcore.errors import DataError
 from svmcore.wording import quoted
 
-__all__ = ["ReadOptions", "Table", "TableSource", "cells_from", "is_numeric", "read_table"]
-
-TableSource: TypeAlias = Source | pd.DataFrame
+__all__ = ["DecimalQuestion", "ReadOptions", "Table", "read_table"]
 
 # Nobody reads more notes than this, and a wide table can have several for each column.
 _MOST_NOTES = 500
@@ -85,8 +79,7 @@ class Table:
     def of(cls, frame: pd.DataFrame) -> "Table":
         """Wrap a frame whose columns have their types already. Its lines are its row numbers."""
         cells = Cells.of(frame)
-        text = [name for name, dtype in cells.frame.dtypes.items() if dtype.kind not in "iuf"]
-        return cls.typed(replace(cells, nominal=dict.fromkeys(text, ())), ReadOptions())
+        return cls.typed(replace(cells, nominal=tuple(text_columns(cells.frame))), ReadOptions())
 
     def require_decimal_mark(self, features: Iterable[str]) -> None:
         """Raises DecimalQuestion rather than let a model learn numbers 1,000 times too small.
@@ -114,36 +107,4 @@ def read_table(source: TableSource, options: ReadOptions | None = None) -> Table
     Raises DataError, which names the cause, if there is no table or it is past a limit.
     """
     options = options or ReadOptions()
-    return Table.typed(cells_from(source, options), options)
-
-
-def cells_from(source: TableSource, options: ReadOptions, every_row: bool = False) -> Cells:
-    """`read_cells`, for a DataFrame too. One whose columns are only numbered has no header."""
-    if not isinstance(source, pd.DataFrame):
-        return _with_integers(read_cells(source, options, every_row=every_row), every_row)
-    if source.empty:
-        raise DataError("The table is empty. Give one with a row for each example.")
-    limits.check_size(len(source), source.shape[1], source.size)
-    cells = Cells.of(source)
-    categorical = [isinstance(dtype, pd.CategoricalDtype) for dtype in source.dtypes]
-    return replace(
-        cells,
-        options=ReadOptions(decimal=options.decimal),
-        has_header=not source.columns.equals(pd.RangeIndex(source.shape[1])),
-        nominal=dict.fromkeys(cells.frame.columns[categorical], ()),
-    )
-
-
-def _with_integers(cells: Cells, despite_gaps: bool) -> Cells:
-    """With whole numbers as integers, so that an account number is never written as 4.477e+11."""
-    if cells.format not in ("workbook", "parquet", "arff"):
-        return cells
-    types = {}
-    for name, column in cells.frame.select_dtypes("float").items():
-        values = column.dropna().to_numpy()
-        if ((values == np.floor(values)) & (np.abs(values) < LARGEST_EXACT)).all():
-            if len(values) == len(column):
-                types[name] = "int64"
-            elif despite_gaps:
-                types[name] = "Int64"
-    return replace(cells, frame=cells.frame.astype(types))
+    return Table.typed(read_cells(source, options), options)

@@ -2,12 +2,13 @@
 
 import pandas as pd
 
+from svmcore.data.classes import is_numeric
 from svmcore.data.dataset import Dataset
 from svmcore.data.poor_features import left_out
 from svmcore.data.roles import Roles
 from svmcore.data.schema import ColumnType, Number
 from svmcore.data.spreadsheet import beside
-from svmcore.data.table import Table, is_numeric
+from svmcore.data.table import Table
 from svmcore.experiment.experiment import Experiment
 
 PREVIEW_ROWS = 1000

@@ -8,10 +8,11 @@ from typing import Any, Literal
 from svmcore.data.cells import ReadOptions
 from svmcore.data.dataset import make_dataset
 from svmcore.data.poor_features import left_out
+from svmcore.data.reading import TableSource, read_cells
 from svmcore.data.roles import Roles, guess_roles, require_columns, two_classes
 from svmcore.data.schema import Category
 from svmcore.data.split import AT_RANDOM, Split
-from svmcore.data.table import Table, TableSource, cells_from
+from svmcore.data.table import Table
 from svmcore.errors import DataError, FitError
 from svmcore.experiment.column_table import notes_on_table
 from svmcore.experiment.decision_rule import AT_THE_BOUNDARY, DecisionRule
@@ -114,7 +115,7 @@ def _rule(result: Result, goal: Goal | None, required: bool) -> tuple[DecisionRu
 
 
 def _read(source: TableSource, options: ReadOptions, types: Mapping[str, str]) -> Table:
-    cells = cells_from(source, options)
+    cells = read_cells(source, options)
     require_columns(cells, types)
     corrected = [(cells.frame.columns.get_loc(name), kind) for name, kind in types.items()]
     return Table.typed(cells, replace(options, types=(*options.types, *corrected)))

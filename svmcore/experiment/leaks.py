@@ -9,8 +9,8 @@ from sklearn.model_selection import StratifiedKFold
 from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils import gen_batches
 
+from svmcore.data.classes import is_numeric
 from svmcore.data.dataset import Dataset
-from svmcore.data.table import is_numeric
 from svmcore.experiment.splitters import SEED
 from svmcore.kernels import Floats, Ints
 from svmcore.wording import percent, quoted

@@ -17,8 +17,9 @@ from svmcore.data.examples import EXAMPLES, load_example
 from svmcore.data.generators import SHAPES, generate
 from svmcore.data.limits import MAX_CLASSES
 from svmcore.data.matching import later_cells
+from svmcore.data.reading import read_cells
 from svmcore.data.schema import Schema
-from svmcore.data.table import ReadOptions, Table, cells_from, read_table
+from svmcore.data.table import ReadOptions, Table, read_table
 from svmcore.errors import DataError
 from svmcore.experiment.positions import Positions
 from svmcore.experiment.settings import check_ranges
@@ -170,7 +171,7 @@ class LaterFile:
     def read(cls, title: str, content: Content, corrections: ReadOptions | None) -> "LaterFile":
         """Raises DataError if it is no table."""
         corrections = corrections or ReadOptions()
-        cells = cells_from(pa.BufferReader(content), corrections, every_row=True)
+        cells = read_cells(pa.BufferReader(content), corrections, every_row=True)
         guessed = replace(
             cells, frame=pd.DataFrame(), lines=np.arange(0), stored_numbers={}, overlong_rows={}
         )
@@ -216,7 +217,7 @@ Source = Generated | Drawn | Example | Upload | Absent
 def cells_of(source: Source) -> Cells:
     """The cells of the source's table, as written."""
     if isinstance(source, Upload):
-        return cells_from(pa.BufferReader(source.content), source.options)
+        return read_cells(pa.BufferReader(source.content), source.options)
     return Cells.of(source.table.frame)
 
 

@@ -10,10 +10,9 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 from sklearn.model_selection import StratifiedGroupKFold, TimeSeriesSplit
 
-from svmcore.data.classes import class_order
+from svmcore.data.classes import class_order, is_numeric
 from svmcore.data.dataset import Dataset
 from svmcore.data.split import group_numbers, time_order
-from svmcore.data.table import is_numeric
 from svmcore.errors import DataError
 from svmcore.kernels import Ints
 from svmcore.wording import counted, quoted, quoted_list

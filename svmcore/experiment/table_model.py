@@ -9,13 +9,15 @@ import numpy as np
 import pandas as pd
 
 from svmcore.data.cells import Cells, ReadOptions
+from svmcore.data.classes import is_numeric
 from svmcore.data.label import label_column
 from svmcore.data.later_rows import read_rows
 from svmcore.data.limits import check_size
 from svmcore.data.matching import later_cells
 from svmcore.data.preprocess import Preprocessor
+from svmcore.data.reading import TableSource
 from svmcore.data.schema import Category, Schema
-from svmcore.data.table import Table, TableSource, is_numeric
+from svmcore.data.table import Table
 from svmcore.errors import FormatError
 from svmcore.experiment.decision_rule import AT_THE_BOUNDARY, DecisionRule
 from svmcore.experiment.formats import model_file

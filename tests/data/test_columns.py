@@ -135,9 +135,9 @@ def test_accents_stored_in_two_ways_are_one_value(column):
 def test_many_gaps_and_bad_cells_make_few_notes_that_count_them(column):
     table = column([*range(5000), *["NA"] * 3000, *[f"x{i}" for i in range(100)]])
     messages = " ".join(note.message for note in table.notes)
-    assert len(table.notes) == 10
+    assert len(table.notes) == 2
     assert "3,000 gaps" in messages
-    assert "92 more cells" in messages
+    assert "“x7” and 92 more are not numbers" in messages
 
 
 def test_notes_on_very_many_columns_are_counted(read):

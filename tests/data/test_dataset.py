@@ -25,7 +25,7 @@ def test_rows_without_a_label_are_set_aside_and_counted(read):
     np.testing.assert_array_equal(result.features["x"], [1, np.nan, 4, 5])
     assert result.notes == (
         "Set aside 1 row with no “c” (line 3).",
-        "“x” has 1 gap, filled with the median (line 5).",
+        "Gaps in “x” take the column's median.",
     )
 
 

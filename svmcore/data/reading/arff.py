@@ -15,7 +15,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from svmcore.data import limits
-from svmcore.data.cells import Cells, trimmed, unique_names
+from svmcore.data.cells import Cells, unique_names
 from svmcore.data.reading.grid import Row, build_grid, in_batches
 from svmcore.errors import DataError
 from svmcore.wording import counted, quoted
@@ -36,7 +36,7 @@ def read_arff(text: Iterable[str]) -> Cells:
     limits.check_size(len(grid), len(types), len(grid) * len(types))
     rows, columns = np.arange(len(grid)), {}
     for position, (name, declared) in enumerate(types.items()):
-        cells = trimmed(grid.column(position, rows))
+        cells = grid.column(position, rows)
         cells = pc.if_else(pc.equal(cells, _GAP), None, cells)
         columns[name] = pd.array(cells.fill_null(""), "str")
         if declared.lower().startswith(_NUMERIC):
@@ -49,8 +49,8 @@ def read_arff(text: Iterable[str]) -> Cells:
 
 def _declarations(
     lines: Iterator[tuple[int, str]],
-) -> tuple[dict[str, str], dict[str, tuple[str, ...]], str | None]:
-    """Read up to @data: each column's type, the nominal columns' values, and the label."""
+) -> tuple[dict[str, str], tuple[str, ...], str | None]:
+    """Read up to @data: each column's type, the nominal columns, and the label."""
     names, declared, output = list[str](), list[str](), "class"
     for number, line in lines:
         keyword, *rest = line.lower().split(maxsplit=1)
@@ -72,11 +72,7 @@ def _declarations(
                 "type, or @data. Correct that line."
             )
     types = dict(zip(unique_names(names), declared, strict=True))
-    nominal = {
-        name: tuple(value.strip() for value in _split(values[1:].rpartition("}")[0].strip(), 0))
-        for name, values in types.items()
-        if values.startswith("{")
-    }
+    nominal = tuple(name for name, type in types.items() if type.startswith("{"))
     candidates = [*(name for name in types if name.lower() == output), *list(types)[-1:]]
     return types, nominal, next((name for name in candidates if name in nominal), None)
 
@@ -114,8 +110,7 @@ def _split(line: str, number: int, separator: str = ",") -> list[str]:
     try:
         return next(reader)
     except csv.Error:
-        where = f"Line {number}" if number else "A declaration"
-        raise DataError(f"{where} of the ARFF file has a value that is too long.") from None
+        raise DataError(f"Line {number} of the ARFF file has a value that is too long.") from None
 
 
 def _in_single_quotes(value: re.Match[str]) -> str:

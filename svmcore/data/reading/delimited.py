@@ -4,8 +4,8 @@ import csv
 import re
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 from itertools import chain
 
 import numpy as np
@@ -16,7 +16,7 @@ from svmcore.data import limits
 from svmcore.data.cells import Cells, Note, ReadOptions
 from svmcore.data.numbers import NUMBER
 from svmcore.data.reading.grid import WHITE_SPACE, Batch, Row, build_grid, in_batches
-from svmcore.data.reading.layout import find_layout
+from svmcore.data.reading.layout import cut_table
 from svmcore.errors import DataError
 
 SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab", WHITE_SPACE: "Spaces", "|": "Bar"}
@@ -46,9 +46,8 @@ def read_delimited(
     )
     strays: list[int] = []
     grid = build_grid(_split(chain([opening], later), separator, skip_spaces, strays))
-    layout = find_layout(grid, replace(options, separator=separator, sheet=None), every_row)
-    notes = [Note.at(strays, _STRAY_QUOTES)] if strays else []
-    return layout.cells("text", notes)
+    cells, _ = cut_table(grid, replace(options, separator=separator, sheet=None), every_row)
+    return cells.noting(Note.at(strays, _STRAY_QUOTES)) if strays else cells
 
 
 def _guess_separator(lines: list[str]) -> str:
@@ -76,9 +75,7 @@ def _score(lines: list[str], separator: str) -> float:
     if not any(separator in line for line in lines):
         return 0.0
     try:
-        rows = list(
-            csv.reader(_spaced(lines, separator), delimiter=separator, skipinitialspace=True)
-        )
+        rows = list(_reader(lines, separator, skip_spaces=True, strict=False))
     except csv.Error:
         return 0.0
     widths = Counter(len(row) for row in rows if len(row) > 1)
@@ -124,10 +121,9 @@ def _split(
 
     def quoted_rows() -> Iterator[Row]:
         nonlocal number
-        read = partial(csv.reader, delimiter=separator, skipinitialspace=skip_spaces, strict=True)
         while waiting:
             try:
-                for row in read(_spaced(feed(), separator)):
+                for row in _reader(feed(), separator, skip_spaces):
                     yield number, row
                     number += len(taken)
                     taken.clear()
@@ -144,12 +140,22 @@ def _split(
                 taken.clear()
 
     for lines in batches:
-        if '"' in "".join(lines):
+        if (rows := _split_at_once(lines, separator, skip_spaces)) is not None:
+            yield number + np.arange(len(lines)), rows
+            number += len(lines)
+        else:
             waiting.extend(lines)
             yield from in_batches(quoted_rows())
-        else:  # Arrow is three times as quick as the csv module, where there is no quoting to undo
-            yield number + np.arange(len(lines)), split_plain(lines, separator)
-            number += len(lines)
+
+
+def _split_at_once(lines: list[str], separator: str, skip_spaces: bool) -> pa.ListArray | None:
+    """The quick way, unless a cell has a line break or a stray quote."""
+    if '"' not in "".join(lines):  # Arrow is three times as quick as the csv module
+        return split_plain(lines, separator)
+    with suppress(csv.Error):
+        if len(rows := list(_reader(lines, separator, skip_spaces))) == len(lines):
+            return pa.array(rows, pa.list_(pa.string()))
+    return None
 
 
 def split_plain(lines: list[str], separator: str) -> pa.ListArray:
@@ -170,8 +176,10 @@ def _split_leniently(line: str, separator: str) -> list[str]:
     return [bare or inner.replace('""', '"') for inner, bare in re.findall(cell, line)]
 
 
-def _spaced(lines: Iterable[str], separator: str) -> Iterable[str]:
-    """The csv module knows runs of spaces, but not tabs among them or spaces that end a line."""
-    if separator != WHITE_SPACE:
-        return lines
-    return (line.replace("\t", " ").strip() + "\n" for line in lines)
+def _reader(
+    lines: Iterable[str], separator: str, skip_spaces: bool, strict: bool = True
+) -> Iterator[list[str]]:
+    # The csv module knows runs of spaces, but not tabs among them or spaces that end a line.
+    if separator == WHITE_SPACE:
+        lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
+    return csv.reader(lines, delimiter=separator, skipinitialspace=skip_spaces, strict=strict)

@@ -1,12 +1,15 @@
 """The cells of a text file or a sheet, before anything is known about its header."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
+from pandas.api.extensions import ExtensionArray
+from sklearn.utils import gen_batches
 
 from svmcore.data import limits
 from svmcore.data.cells import Note, trimmed
@@ -58,10 +61,19 @@ class Grid:
         """One row's cells, trimmed."""
         return trimmed(self.written_row(row)[:most]).to_pylist()
 
-    def column(self, position: int, rows: NDArray[np.intp]) -> pa.Array:
-        """One column's cells in these rows, as written."""
-        inside = position < self.extents[rows]
-        return self.cells.take(np.where(inside, self.starts[rows] + position, len(self.cells) - 1))
+    def columns(self, places: Sequence[int], rows: NDArray[np.intp]) -> Iterator[ExtensionArray]:
+        """The cells of these columns in these rows, as written."""
+        starts, extents = self.starts[rows], self.extents[rows]
+        # One call to Arrow for each column of a wide table would cost more than the copying.
+        for batch in gen_batches(len(places), max(1, _BATCH_CELLS // len(rows))):
+            at = np.array(places[batch])[:, None]
+            wanted = np.where(at < extents, starts + at, len(self.cells) - 1)
+            cells = pd.array(self.cells.take(wanted.ravel()), "str")
+            yield from (cells[column] for column in gen_batches(len(cells), len(rows)))
+
+    def column(self, place: int, rows: NDArray[np.intp]) -> pa.Array:
+        """One column's cells in these rows, trimmed."""
+        return trimmed(pa.array(next(self.columns([place], rows))))
 
     def leads(self) -> pa.Array:
         """Each row's first filled cell, trimmed."""

@@ -1,7 +1,6 @@
 """Which rows of a grid are data, and what the columns are called."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -9,7 +8,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from svmcore.data import limits
-from svmcore.data.cells import Cells, Format, Note, ReadOptions, matches, trimmed, unique_names
+from svmcore.data.cells import Cells, Note, ReadOptions, matches, unique_names
 from svmcore.data.reading.grid import Grid
 from svmcore.data.reading.header import Top, header_cells, read_top
 from svmcore.data.reading.interruptions import interruptions
@@ -23,51 +22,8 @@ _FIRST_ROWS = 30
 _FIRST_CELLS = 12
 
 
-@dataclass(frozen=True, eq=False)
-class Layout:
-    """The table inside a grid. Rows and positions are those of the grid."""
-
-    grid: Grid
-    options: ReadOptions
-    positions: dict[str, int]  # of each column, by its name
-    rows: NDArray[np.intp]
-    overlong: NDArray[np.intp]
-    empty_lines: NDArray[np.int64]
-    header_line: int | None
-    notes: list[Note]
-
-    def cells(self, format: Format, notes: Sequence[Note]) -> Cells:
-        """Copy the table out of the grid. `notes` are the format's own."""
-        grid, positions = self.grid, self.positions
-        columns = {
-            name: pd.array(grid.column(at, self.rows), "str") for name, at in positions.items()
-        }
-        shown = range(min(len(grid), max(_FIRST_ROWS, self.rows[0] + 1)))
-        return Cells(
-            pd.DataFrame(columns, copy=False),
-            grid.lines[self.rows],
-            format,
-            self.options,
-            (*notes, *grid.notes(), *self.notes),
-            has_header=self.header_line is not None,
-            header_line=self.header_line,
-            first_rows={
-                int(grid.lines[row]): tuple(grid.row(row, _FIRST_CELLS))
-                for row in (*shown[:_FIRST_ROWS], *shown[_FIRST_ROWS:][-_FIRST_ROWS:])
-            },
-            empty_lines=tuple(self.empty_lines.tolist()),
-            overlong_rows={int(grid.lines[row]): self._folded(row) for row in self.overlong},
-        )
-
-    def _folded(self, row: int) -> tuple[str, ...]:
-        """An overlong row, with all that remains of it in the last column."""
-        cells = self.grid.written_row(row).to_pylist()
-        *others, last = self.positions.values()
-        return (*(cells[at] for at in others), (self.options.separator or " ").join(cells[last:]))
-
-
-def find_layout(grid: Grid, options: ReadOptions, every_row: bool) -> Layout:
-    """Separate the data rows from titles, comments, totals and the like, noting each of those.
+def cut_table(grid: Grid, options: ReadOptions, every_row: bool) -> tuple[Cells, list[int]]:
+    """The data rows, without titles, comments, totals and the like, and their columns' positions.
 
     With `every_row`, a row that could be either is data.
     """
@@ -85,16 +41,39 @@ def find_layout(grid: Grid, options: ReadOptions, every_row: bool) -> Layout:
 
     line = int(grid.lines[top.start]) if top.header else None
     positions, naming_notes = _columns(grid, rows, names + [""] * (width - len(names)), line)
-    return Layout(
-        grid,
+    places = list(positions.values())
+    columns = dict(zip(positions, grid.columns(places, rows), strict=True))
+    cells = Cells(
+        pd.DataFrame(columns, copy=False),
+        grid.lines[rows],
+        "text",
         replace(options, header=top.header),
-        positions,
-        rows,
-        np.flatnonzero(overlong),
-        _empty_lines(grid, top, np.flatnonzero(data), width),
-        line,
-        notes + naming_notes,
+        (*grid.notes(), *notes, *naming_notes),
+        has_header=top.header,
+        header_line=line,
+        first_rows=_first_rows(grid, int(rows[0])),
+        empty_lines=tuple(_empty_lines(grid, top, np.flatnonzero(data), width).tolist()),
+        overlong_rows={
+            int(grid.lines[row]): _folded(grid, row, places, options.separator or " ")
+            for row in np.flatnonzero(overlong).tolist()
+        },
     )
+    return cells, places
+
+
+def _first_rows(grid: Grid, first_data_row: int) -> dict[int, tuple[str, ...]]:
+    """Those at the very top, and those just above the data."""
+    shown = range(min(len(grid), max(_FIRST_ROWS, first_data_row + 1)))
+    return {
+        int(grid.lines[row]): tuple(grid.row(row, _FIRST_CELLS))
+        for row in (*shown[:_FIRST_ROWS], *shown[_FIRST_ROWS:][-_FIRST_ROWS:])
+    }
+
+
+def _folded(grid: Grid, row: int, places: list[int], separator: str) -> tuple[str, ...]:
+    """An overlong row, with all that remains of it in the last column."""
+    cells = grid.written_row(row).to_pylist()
+    return (*(cells[at] for at in places[:-1]), separator.join(cells[places[-1] :]))
 
 
 def _data_rows(grid: Grid, top: Top, every_row: bool) -> tuple[NDArray[np.bool_], list[Note]]:
@@ -147,7 +126,7 @@ def _columns(
         kept = [
             at
             for at, name in enumerate(names)
-            if name or not matches(trimmed(grid.column(at, rows)), "").all()
+            if name or not matches(grid.column(at, rows), "").all()
         ]
     notes = []
     if dropped := len(names) - len(kept):
@@ -168,7 +147,7 @@ def _names(grid: Grid, top: Top) -> list[str]:
     body = np.arange(top.first_data_row, len(grid))
     one_short = grid.widths[top.start] == top.width - 1 and len(body) > 1
     if one_short and (grid.extents[body] == top.width).all():
-        first = trimmed(grid.column(0, body))
+        first = grid.column(0, body)
         if len(pc.unique(first)) == len(first) and not matches(first, r".*\d[.,]\d.*").any():
             names = ["", *names]
     return [" ".join(name.split()) if "\n" in name else name for name in names]

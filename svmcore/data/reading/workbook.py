@@ -16,7 +16,7 @@ from svmcore.data.cells import Cells, Note, ReadOptions, matches, trimmed
 from svmcore.data.classes import number_text
 from svmcore.data.reading.formats import zip_parts
 from svmcore.data.reading.grid import Row, build_grid, in_batches
-from svmcore.data.reading.layout import find_layout
+from svmcore.data.reading.layout import cut_table
 from svmcore.data.reading.unpacker import Merge
 from svmcore.data.reading.unpacking import unpacked
 from svmcore.errors import DataError
@@ -48,9 +48,9 @@ def read_workbook(data: bytes, options: ReadOptions, every_row: bool) -> Cells:
     if merged:
         notes.append(Note.at(merged, "Gave a merged cell's value to each cell that it covers"))
     understood = replace(options, encoding=None, separator=None, sheet=index)
-    layout = find_layout(grid, understood, every_row)
-    cells = replace(layout.cells("workbook", notes), sheets=names)
-    return _with_numbers(cells, is_number[cells.lines - 1][:, list(layout.positions.values())])
+    cells, places = cut_table(grid, understood, every_row)
+    cells = replace(cells.noting(*notes), format="workbook", sheets=names)
+    return _with_numbers(cells, is_number[cells.lines - 1][:, places])
 
 
 def _check_span(rows: int, columns: int) -> None:

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from svmcore.data.cells import as_mask, matches
 from svmcore.data.classes import folded
 from svmcore.data.gaps import MARKERS, is_gap
-from svmcore.data.schema.column_types import Category, Written
-from svmcore.data.schema.learned_column import LearnedColumn, conversion_note, gap_notes, verbatim
+from svmcore.data.schema.column_types import Category, LearnedColumn
+from svmcore.data.schema.written import Written
 from svmcore.wording import quoted
 
 # With more values than this a column names things, and two that look alike are still two.
@@ -22,12 +22,9 @@ _SALES_REGIONS = "EU|EMEA|APAC|APJ|ANZ|LATAM|MEA|MENA|ROW"
 _GENOTYPE = re.compile(r"(?:([a-z])\1)+", re.IGNORECASE)
 
 
-def learn_category(
-    written: Written, lines: NDArray[np.int64], name: str, exact: bool
-) -> LearnedColumn:
+def learn_category(written: Written, exact: bool) -> LearnedColumn:
     """If `exact`, every spelling is a value of its own, and only an empty cell is a gap."""
-    cells = written.text
-    spellings, sizes = pc.value_counts(cells).flatten()
+    spellings, sizes = pc.value_counts(written.text).flatten()
     kept = ~(as_mask(pc.equal(spellings, "")) if exact else _gaps(spellings))
     values = pd.Index(spellings.filter(kept), dtype="str")
     if not exact and len(values) <= _MOST_JOINED:
@@ -36,17 +33,14 @@ def learn_category(
     category = Category(values)
     column = category.read(written)
     gaps = column.isna().to_numpy()
-    notes = gap_notes(gaps, lines, name, cells)
+    notes = written.gap_notes(gaps)
     if len(values) == kept.sum():
-        errors = not spellings.filter(~kept).to_pandas().isin(MARKERS).all()
-        return LearnedColumn(category, column, notes, verbatim(cells) if errors else None)
-    own = verbatim(cells)
+        errors = not set(written.spellings(gaps)).issubset(MARKERS)
+        return LearnedColumn(category, column, notes, written.verbatim() if errors else None)
+    own = written.verbatim()
     respelt = (column != own).to_numpy() & ~gaps
-    first = int(respelt.argmax())
-    example = f"{quoted(own[first])} as {quoted(column[first])}"
-    return LearnedColumn(
-        category, column, [conversion_note(respelt, lines, name, example), *notes], own
-    )
+    joined = written.conversion_note(respelt, quoted(column[respelt.argmax()]))
+    return LearnedColumn(category, column, [joined, *notes], own)
 
 
 def _gaps(spellings: pa.Array) -> NDArray[np.bool_]:

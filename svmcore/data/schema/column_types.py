@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -14,46 +13,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from svmcore.data.cells import Cells, as_mask, trimmed
-from svmcore.data.classes import class_text, folded, is_numeric, squeezed
-from svmcore.data.gaps import is_gap, without
+from svmcore.data.cells import Note, as_mask
+from svmcore.data.classes import folded, squeezed
+from svmcore.data.gaps import is_gap
 from svmcore.data.numbers import is_currency, plain_numbers, written_numbers
+from svmcore.data.schema.written import Written
 
 _PLAIN_NUMBER = re.compile(r"[-+−]?[0-9]+([.,][0-9]*)?")
-
-
-@dataclass(frozen=True, eq=False)
-class Written:
-    """One column's cells as text."""
-
-    raw: pa.Array
-    # A workbook's real numbers among its text, which no decimal mark applies to; NaN elsewhere.
-    stored: NDArray[np.float64] | None = None
-
-    @classmethod
-    def of(cls, cells: Cells, name: str) -> Self:
-        column = cells.frame[name]
-        raw = pa.array((class_text(column).fillna("") if is_numeric(column) else column).array)
-        if isinstance(raw, pa.ChunkedArray):
-            raw = raw.combine_chunks()
-        return cls(raw, cells.stored_numbers.get(name))
-
-    @cached_property
-    def text(self) -> pa.Array:
-        """Without the spaces and single quotation marks around each cell."""
-        text = trimmed(self.raw)
-        if pc.any(pc.starts_with(text, "'")).as_py():
-            return pc.replace_substring_regex(text, r"^'([^']*)'$", r"\1")
-        return text
-
-    def plain_numbers(self, decimal: str) -> NDArray[np.float64] | None:
-        """The quick way, for a column of nothing but bare numbers."""
-        return plain_numbers(self.raw, decimal) if self.stored is None else None
-
-    @property
-    def typed_in(self) -> pa.Array:
-        """The text, with a null in place of each stored number."""
-        return self.text if self.stored is None else without(self.text, ~np.isnan(self.stored))
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +40,7 @@ class Number:
         unreadable = rewritten = np.zeros(len(written.raw), dtype=bool)
         values = written.plain_numbers(mark)
         if values is None:
-            cells = without(written.typed_in, is_gap(written.text))
+            cells = written.to_parse
             values = plain_numbers(cells, mark)
         if values is None:
             found = written_numbers(cells, mark, self.strict)
@@ -136,6 +102,17 @@ class Schema:
     types: Mapping[str, ColumnType]  # a model keeps only its features' and its label's
     has_header: bool = True
     sparse: bool = False  # as in LIBSVM's format, where a feature that is absent is 0
+
+
+@dataclass(frozen=True, eq=False)
+class LearnedColumn:
+    """A training column once it has a type, with a note of each change to its cells."""
+
+    type: ColumnType
+    values: NDArray[np.float64] | NDArray[np.int64] | pd.Series
+    notes: list[Note]
+    verbatim: pd.Series | None = None  # the cells' own text, if `values` has lost some of it
+    guessed: str | None = None  # a cell such as 19.125, if nothing showed what its point means
 
 
 def _as_number(text: str) -> Hashable:

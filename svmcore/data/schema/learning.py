@@ -1,24 +1,25 @@
 """Learning each column's type from the training cells and the user's corrections."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from svmcore.data.cells import Cells, Note, ReadOptions, matches
+from svmcore.data.cells import Cells, Note, ReadOptions, matches, text_columns
 from svmcore.data.numbers import DECIMALS, evident_decimal
 from svmcore.data.schema.category_column import learn_category
-from svmcore.data.schema.column_types import ColumnType, Number, Schema, Written
-from svmcore.data.schema.learned_column import LearnedColumn, gap_notes
+from svmcore.data.schema.column_types import ColumnType, LearnedColumn, Number, Schema
 from svmcore.data.schema.number_column import DecimalMark, learn_number
+from svmcore.data.schema.written import Written, gap_note
 from svmcore.errors import DataError
 from svmcore.wording import quoted_list
 
 # What a user can say that a column holds. Links store the keys.
 KINDS = {"number": "Number", "category": "Category", "exact": "Category, exactly as written"}
 
+# The formats that do not prescribe a decimal mark.
+_OPEN_MARK = ("text", "workbook", "parquet", "frame")
 # The cells, spread over the table, that are asked which decimal mark it uses.
 _SAMPLE_CELLS = 10_000
 _SAMPLE_COLUMNS = 100
@@ -36,36 +37,34 @@ def learn_schema(cells: Cells, options: ReadOptions) -> Learned:
     """The schema, and the training cells as it reads them. `options` holds the corrections."""
     names = cells.frame.columns.tolist()
     kinds = dict.fromkeys(cells.nominal, "exact") | _corrected_kinds(names, options)
-    stored = {name for name, dtype in cells.frame.dtypes.items() if dtype.kind in "iuf"}
-    mark = _decimal_mark(cells, [name for name in names if name not in stored], options.decimal)
+    text = text_columns(cells.frame)
+    stored = set(names).difference(text)
     with_gaps = set(cells.frame.columns[cells.frame.isna().any()]) if stored else set()
+    mark = _decimal_mark(cells, text, options.decimal)
 
     types: dict[str, ColumnType] = dict.fromkeys(names, Number())
     columns, notes = {}, []
     for name in names:
         kind = kinds.get(name)
-        if name in stored and kind in (None, "number"):
-            if name in with_gaps:
-                notes += gap_notes(cells.frame[name].isna().to_numpy(), cells.lines, name)
-            continue
-        written, column = Written.of(cells, name), None
-        if kind in (None, "number"):
-            found = learn_number(written, cells.lines, name, mark, insist=kind == "number")
-            if isinstance(found, LearnedColumn):
-                column = found
-            else:
-                notes += found
-        column = column or learn_category(written, cells.lines, name, exact=kind == "exact")
-        columns[name], types[name] = column, column.type
-        notes += column.notes
+        if name not in stored or kind in ("category", "exact"):
+            columns[name] = column = _learn_column(Written.of(cells, name), kind, mark)
+            types[name] = column.type
+            notes += column.notes
+        elif name in with_gaps:
+            notes.append(gap_note(cells.lines[cells.frame[name].isna()], name))
     schema = Schema(tuple(names), types, cells.has_header, cells.format == "libsvm")
-    return Learned(schema, columns, notes, mark.decimal if has_decimal_mark(cells) else None)
+    has_mark = text and cells.format in _OPEN_MARK
+    return Learned(schema, columns, notes, mark.decimal if has_mark else None)
 
 
-def has_decimal_mark(cells: Cells) -> bool:
-    """Whether the file may hold numbers as text, in a format that leaves their mark open."""
-    has_text = any(dtype.kind not in "iuf" for dtype in cells.frame.dtypes)
-    return has_text and cells.format in ("text", "workbook", "parquet", "frame")
+def _learn_column(written: Written, kind: str | None, mark: DecimalMark) -> LearnedColumn:
+    if kind in ("category", "exact"):
+        return learn_category(written, exact=kind == "exact")
+    found = learn_number(written, mark, insist=kind == "number")
+    if isinstance(found, LearnedColumn):
+        return found
+    column = learn_category(written, exact=False)
+    return replace(column, notes=found + column.notes)
 
 
 def check_decimal(decimal: str | None) -> None:
@@ -82,21 +81,15 @@ def _corrected_kinds(names: list[str], options: ReadOptions) -> dict[str, str]:
     return {names[position]: kind for position, kind in options.types}
 
 
-def _decimal_mark(cells: Cells, text_columns: list[str], chosen: str | None) -> DecimalMark:
+def _decimal_mark(cells: Cells, text: list[str], chosen: str | None) -> DecimalMark:
     check_decimal(chosen)
     if chosen is not None:
         return DecimalMark(chosen, shown=True, chosen=True)
-    if not text_columns:
+    if not text:
         return DecimalMark(".")
-    names = pd.Index(text_columns)[_spread(len(text_columns), _SAMPLE_COLUMNS)]
+    names = [text[at] for at in _spread(len(text), _SAMPLE_COLUMNS)]
     rows = _spread(len(cells.frame), _SAMPLE_CELLS // len(names))
-    part = Cells(
-        cells.frame[names].iloc[rows],
-        cells.lines[rows],
-        cells.format,
-        stored_numbers={name: numbers[rows] for name, numbers in cells.stored_numbers.items()},
-    )
-    sample = pa.concat_arrays([Written.of(part, name).typed_in for name in names])
+    sample = pa.concat_arrays([Written.of(cells, name).take(rows).to_parse for name in names])
     if evident := evident_decimal(sample):
         return DecimalMark(evident, shown=True)
     # Spreadsheets write semicolons where the comma is the decimal mark.

@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 from svmcore.data import limits, numbers
 from svmcore.data.cells import Note, as_mask, matches
 from svmcore.data.classes import number_text
-from svmcore.data.gaps import is_gap, without
-from svmcore.data.schema.column_types import Number, NumbersRead, Written
-from svmcore.data.schema.learned_column import LearnedColumn, conversion_note, gap_notes, verbatim
-from svmcore.wording import MOST_NAMED, counted, quoted
+from svmcore.data.gaps import is_gap
+from svmcore.data.schema.column_types import LearnedColumn, Number, NumbersRead
+from svmcore.data.schema.written import Written
+from svmcore.wording import quoted, quoted_list
 
 # A number column may have one unreadable cell, or this share of them. More make it text.
 _UNREADABLE_SHARE = 0.1
@@ -22,8 +22,6 @@ _MOST_SCALE_STEPS = 10
 # Leading zeros, a telephone prefix, or more digits than float64 holds.
 _CODE = r"0\d{2,}|\+\d{7,}|-?\d{16,}"
 _CODE_SHARE = 0.05
-# Whole numbers below this are exact in float64.
-LARGEST_EXACT = 1e15
 # With fewer cells than this, all may end in 0 by chance.
 _FEWEST_ROUND = 4
 # Enough cells to tell a measurement from a few recurring values.
@@ -39,54 +37,62 @@ class DecimalMark:
     chosen: bool = False  # by the user, so that no column may differ
     doubtful: bool = False  # it is not shown, and files with this separator use either
 
+    def settles(self, cells: pa.Array) -> bool:
+        """Whether these bare numbers can be taken as they stand, unlike 1.234 by itself."""
+        return self.shown or not numbers.contains(cells, self.decimal)
 
-def learn_number(
-    written: Written, lines: NDArray[np.int64], name: str, mark: DecimalMark, insist: bool
-) -> LearnedColumn | list[Note]:
+    @property
+    def plain(self) -> Number:
+        """The type of a column that it settles."""
+        return Number(self.decimal if self.shown or self.decimal == "," else None, "", self.chosen)
+
+
+def learn_number(written: Written, mark: DecimalMark, insist: bool) -> LearnedColumn | list[Note]:
     """The column as numbers or, unless the user insists, the notes on why it stays text."""
+    ambiguous = nothing = np.zeros(len(written.raw), dtype=bool)
     values = written.plain_numbers(mark.decimal)
-    cells = present = written.raw
-    quick = values is not None
-    if values is None:
-        cells, present = written.text, written.typed_in
-        gaps = is_gap(cells)
-        if not insist and not _has_digits(cells, gaps):
-            return []
-        present = without(present, gaps)
-        values = numbers.plain_numbers(present, mark.decimal)
-
-    ambiguous = nothing = np.zeros(len(cells), dtype=bool)
-    if values is not None and (mark.shown or not numbers.contains(present, mark.decimal)):
-        settled = mark.shown or mark.decimal == ","
-        number = Number(mark.decimal if settled else None, strict=mark.chosen)
+    if values is not None and mark.settles(written.raw):
+        number, read, cells = mark.plain, NumbersRead(values, nothing, nothing), written.raw
+    elif insist or _has_digits(written):
+        number, ambiguous = _own_type(written.to_parse, mark)
+        read, cells = number.read(written), written.text
     else:
-        decimal, ambiguous = _own_decimal(present, mark)
-        number, quick = Number(decimal, _own_unit(present, decimal, mark), mark.chosen), False
-    read = NumbersRead(values, nothing, nothing) if quick and values is not None else None
-    read = read or number.read(written)
+        return []
 
     codes = _codes(cells, read.values)
-    if not insist and (objections := _objections(cells, read, codes, lines, name)) is not None:
+    if not insist and (objections := _objections(written, read, codes)) is not None:
         return objections
-    ambiguous = ambiguous & ~read.unreadable & (mark.doubtful | read.rewritten)
-    notes = _notes(cells, read, (read.rewritten | codes) & ~ambiguous, ambiguous, lines, name)
+    values = read.values.astype(np.int64) if numbers.are_integers(read.values) else read.values
     lossy = (read.unreadable | read.rewritten | codes).any() or _has_twins(cells, read.values)
-    own = verbatim(cells) if lossy else None
-    guess = mark.doubtful and number.decimal == "." and ambiguous.any()
-    guessed = cells[int(ambiguous.argmax())].as_py() if guess else None
-    return LearnedColumn(number, _narrowed(read.values), notes, own, guessed)
+    ambiguous = ambiguous & ~read.unreadable & (mark.doubtful | read.rewritten)
+    is_guess = mark.doubtful and number.decimal == "." and ambiguous.any()
+    return LearnedColumn(
+        number,
+        values,
+        _notes(written, read, (read.rewritten | codes) & ~ambiguous, ambiguous),
+        verbatim=written.verbatim() if lossy else None,
+        guessed=written.first(ambiguous) if is_guess else None,
+    )
 
 
-def _has_digits(cells: pa.Array, gaps: NDArray[np.bool_]) -> bool:
+def _has_digits(written: Written) -> bool:
     """Whether numbers could be the majority. A column of nothing but plain gaps counts too."""
-    if gaps.all():
+    cells, filled = written.text, ~written.gaps
+    if not filled.any():
         return bool(is_gap(cells, among_numbers=False).all())
     start = r"^[^A-Za-z]{0,3}[0-9０-９]|^[-+]?(?i:inf|infinity)$"
-    return bool(2 * (as_mask(pc.match_substring_regex(cells, start)) & ~gaps).sum() > (~gaps).sum())
+    return bool(2 * (as_mask(pc.match_substring_regex(cells, start)) & filled).sum() > filled.sum())
+
+
+def _own_type(cells: pa.Array, mark: DecimalMark) -> tuple[Number, NDArray[np.bool_]]:
+    """With the cells for which its decimal mark is only a guess."""
+    if numbers.plain_numbers(cells, mark.decimal) is not None and mark.settles(cells):
+        return mark.plain, np.zeros(len(cells), dtype=bool)
+    decimal, ambiguous = _own_decimal(cells, mark)
+    return Number(decimal, _own_unit(cells, decimal, mark), mark.chosen), ambiguous
 
 
 def _own_decimal(cells: pa.Array, mark: DecimalMark) -> tuple[str, NDArray[np.bool_]]:
-    """The column's decimal mark, and the cells for which it is only a guess."""
     if evident := mark.decimal if mark.chosen else numbers.evident_decimal(cells):
         return evident, np.zeros(len(cells), dtype=bool)
     ambiguous = numbers.is_ambiguous(cells)
@@ -121,13 +127,7 @@ def _own_unit(cells: pa.Array, decimal: str, mark: DecimalMark) -> str:
     return usual if sizes[usual] >= bare or numbers.is_currency(usual) else ""
 
 
-def _objections(
-    cells: pa.Array,
-    read: NumbersRead,
-    codes: NDArray[np.bool_],
-    lines: NDArray[np.int64],
-    name: str,
-) -> list[Note] | None:
+def _objections(written: Written, read: NumbersRead, codes: NDArray[np.bool_]) -> list[Note] | None:
     """The notes on why the column should stay text, or None if it should not."""
     bad = int(read.unreadable.sum())
     if not (bad or codes.any()):
@@ -135,14 +135,14 @@ def _objections(
     good = int((~np.isnan(read.values)).sum())
     if good <= bad:
         return []  # too plainly text for a note
-    if codes.any() and _are_codes(cells, codes, good):
-        what = f"Kept as text, so that codes such as {quoted(cells[int(codes.argmax())].as_py())}"
-        return [Note.at(lines[codes], f"{what} stay as they are", name)]
-    words = pc.unique(cells.filter(read.unreadable)).to_pylist()
-    scale = len(words) < bad and len(pc.unique(cells)) <= _MOST_SCALE_STEPS
+    if codes.any() and _are_codes(written.text, codes, good):
+        what = f"Kept as text, so that codes such as {quoted(written.first(codes))}"
+        return [written.note(codes, f"{what} stay as they are")]
+    words = written.spellings(read.unreadable)
+    scale = len(words) < bad and len(pc.unique(written.text)) <= _MOST_SCALE_STEPS
     if scale or bad > max(1, _UNREADABLE_SHARE * (good + bad)):
         what = f"Kept as text, since {bad:,} cells such as {quoted(words[0])} are not numbers"
-        return [Note.at(lines[read.unreadable], what, name)]
+        return [written.note(read.unreadable, what)]
     return None
 
 
@@ -164,7 +164,7 @@ def _codes(cells: pa.Array, values: NDArray[np.float64]) -> NDArray[np.bool_]:
     size = np.abs(values)
     # A cell of n digits with no leading zero is at least 10ⁿ⁻¹, which rules most cells out.
     least = np.append([0, 0], 10.0 ** np.arange(1, 17))[np.minimum(lengths - (values < 0), 17)]
-    suspects = whole & ((size < least) | (size >= LARGEST_EXACT))
+    suspects = whole & ((size < least) | (size >= numbers.LARGEST_EXACT))
     if suspects.any():
         suspects[suspects] = matches(cells.filter(suspects), rf"0\d|{_CODE}")
     return suspects
@@ -180,32 +180,17 @@ def _has_twins(cells: pa.Array, values: NDArray[np.float64]) -> bool:
     return len(np.unique(values[fractions])) < len(pc.unique(cells.filter(fractions)))
 
 
-def _narrowed(values: NDArray[np.float64]) -> NDArray[np.float64] | NDArray[np.int64]:
-    whole = (values == np.floor(values)).all() and np.abs(values).max(initial=0) < LARGEST_EXACT
-    return values.astype(np.int64) if whole else values
-
-
 def _notes(
-    cells: pa.Array,
-    read: NumbersRead,
-    converted: NDArray[np.bool_],
-    ambiguous: NDArray[np.bool_],
-    lines: NDArray[np.int64],
-    name: str,
+    written: Written, read: NumbersRead, converted: NDArray[np.bool_], ambiguous: NDArray[np.bool_]
 ) -> list[Note]:
-    notes = gap_notes(np.isnan(read.values) & ~read.unreadable, lines, name, cells)
-    bad = np.flatnonzero(read.unreadable)
-    notes += [
-        Note.at(lines[[row]], f"{quoted(cells[row].as_py())} is not a number, so it is a gap", name)
-        for row in bad[:MOST_NAMED]
-    ]
-    if (rest := bad[MOST_NAMED:]).size:
-        what = f"Made gaps of {counted(len(rest), 'more cell')} that held no number"
-        notes.append(Note.at(lines[rest], what, name))
-    doubt = "; if that is wrong, set the decimal mark"
-    for chosen, advice in ((converted, ""), (ambiguous, doubt)):
-        if chosen.any():
-            first = int(chosen.argmax())
-            example = f"{quoted(cells[first].as_py())} as {number_text(float(read.values[first]))}"
-            notes.append(conversion_note(chosen, lines, name, example, advice))
+    notes = written.gap_notes(np.isnan(read.values) & ~read.unreadable)
+    if read.unreadable.any():
+        words = written.spellings(read.unreadable)
+        one, many = "is not a number, so it is a gap", "are not numbers, so they are gaps"
+        what = f"{quoted_list(words)} {one if len(words) == 1 else many}"
+        notes.append(written.note(read.unreadable, what))
+    for rows, advice in ((converted, ""), (ambiguous, "; if that is wrong, set the decimal mark")):
+        if rows.any():
+            result = number_text(float(read.values[rows.argmax()]))
+            notes.append(written.conversion_note(rows, result, advice))
     return notes

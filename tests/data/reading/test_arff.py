@@ -19,7 +19,7 @@ def test_names_values_and_the_label_come_from_the_declarations(read):
     np.testing.assert_array_equal(cells.frame["root depth"], [1.5, np.nan, 2, 3])
     assert cells.frame["texture"].tolist() == ["fine, pale", "it's coarse", "", "grün"]
     assert cells.frame["state"].tolist() == ["0", "1", "1", "0"]
-    assert cells.nominal == {"texture": ("fine, pale", "it's coarse", "grün"), "state": ("0", "1")}
+    assert cells.nominal == ("texture", "state")
     assert (cells.format, cells.label) == ("arff", "state")
     assert cells.lines.tolist() == [206, 209, 210, 211]
 

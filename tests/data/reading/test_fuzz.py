@@ -42,7 +42,7 @@ def check_sound(read, content, **options):
         assert len(cells.lines) == len(cells.frame) > 0
         assert (np.diff(cells.lines) > 0).all()
         assert cells.frame.columns.is_unique
-        assert set(map(str, cells.frame.dtypes)) <= {"int64", "float64", "str"}
+        assert set(map(str, cells.frame.dtypes)) <= {"int64", "Int64", "float64", "str"}
         assert cells.frame.select_dtypes("str").notna().all(axis=None)
         assert cells.label is None or cells.label in cells.frame
 
