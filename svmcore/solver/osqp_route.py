@@ -26,8 +26,9 @@ from svmcore.solver.progress import Monitor
 from svmcore.solver.selection import Survey, largest
 from svmcore.solver.tolerances import EPSILON, HOPELESS, TARGET
 
-# The rows admitted beside the free ones, at least and at most, and the largest working set.
-FEW_ADMITTED, MANY_ADMITTED, MOST_ROWS = 48, 200, 1000
+# The rows admitted beside the free ones, and the largest working set. Fewer would take more rounds,
+# and more would slow OSQP's factor, whose cost grows with the cube of the rows.
+ADMITTED, MOST_ROWS = 72, 1000
 
 # OSQP's tolerance is relative to what is left to do, so each round adds digits to the last.
 TOLERANCE, MOST_ITERATIONS = 1e-3, 400
@@ -43,13 +44,13 @@ BYTES_A_VALUE = 100  # of a working set's K: our copies, and OSQP's with their i
 def ascend(iterate: Iterate, monitor: Monitor, overlap: OverlapTest) -> tuple[int, int]:
     """Go on until the optimum, or until OSQP stalls. Returns its rounds and its iterations."""
     rounds = iterations = failures = 0
-    admit, least_violation = FEW_ADMITTED, math.inf
+    least_violation = math.inf
     while True:
         iterate.verify()
         state = Survey(iterate)
         if state.violation <= max(iterate.goal(), iterate.floor()) or failures == MOST_FAILURES:
             return rounds, iterations
-        rows, covers = _working_set(iterate, state, admit)
+        rows, covers = _working_set(iterate, state)
         claim_memory(BYTES_A_VALUE * len(rows) ** 2)
         iterate.sharpen(rows, state.violation / 100)
         before = iterate.block(rows, iterate.kernel_on(rows), state.b)
@@ -59,10 +60,6 @@ def ascend(iterate: Iterate, monitor: Monitor, overlap: OverlapTest) -> tuple[in
         rounds, iterations = rounds + 1, iterations + spent
         monitor.report("osqp", iterate)
         overlap.suspect(iterate.beta)
-
-        # Where many rows belong at C, they get there sooner in larger sets.
-        entered = np.count_nonzero((after.beta != before.beta) & ~before.is_free())
-        admit = min(max(4 * int(entered), FEW_ADMITTED), MANY_ADMITTED)
         failures += not _made_headway(iterate, before, after, state.violation / least_violation)
         least_violation = min(least_violation, state.violation)
 
@@ -74,9 +71,9 @@ def _made_headway(iterate: Iterate, before: Block, after: Block, violation_ratio
     return gain > LEAP or (solved and (gain > LEAP**3 or violation_ratio < 1 - LEAP))
 
 
-def _working_set(iterate: Iterate, state: Survey, admit: int) -> tuple[Ints, bool]:
+def _working_set(iterate: Iterate, state: Survey) -> tuple[Ints, bool]:
     """Its rows, and whether they cover every violator."""
-    rows, covers = state.working_set(max(admit, len(state.free) // 2))
+    rows, covers = state.working_set(max(ADMITTED, len(state.free) // 2))
     if len(rows) <= MOST_ROWS:
         return rows, covers
     # Not all the free rows fit, so take those that most want to rise and to fall.
@@ -86,8 +83,8 @@ def _working_set(iterate: Iterate, state: Survey, admit: int) -> tuple[Ints, boo
 
 def _step(block: Block, covers: bool, failures: int) -> tuple[Floats, int]:
     """The working set's β as OSQP leaves it, and the iterations that it took."""
-    # OSQP does best when its variables are near 1 and its multipliers near ρ.
-    size, force = block.size(), max(float(np.abs(block.F).mean()), EPSILON) / RHO
+    # OSQP does best when its variables are near 1 and its multipliers a third of ρ.
+    size, force = block.size(), max(float(np.abs(block.F).mean()), EPSILON) / (RHO / 3)
     program = qp.Program(
         P=block.K * (size / force),
         q=-block.F / force,
@@ -96,7 +93,7 @@ def _step(block: Block, covers: bool, failures: int) -> tuple[Floats, int]:
         u=np.append((block.hi - block.beta) / size, 0),
     )
     # While violators are left outside, the next round will change these digits anyway.
-    tolerance = TOLERANCE * (1 if covers else 10) / 10**failures
+    tolerance = TOLERANCE * (1 if covers else 30) / 10**failures
     answer = qp.run(
         program,
         eps_abs=RHO * tolerance,
@@ -105,7 +102,8 @@ def _step(block: Block, covers: bool, failures: int) -> tuple[Floats, int]:
         polishing=covers,  # OSQP's own last step, which solves the active constraints exactly
         scaling=0,
         check_dualgap=False,  # the test is the KKT conditions, on every row
-        adaptive_rho_interval=50,  # by iterations and not by the clock, so that fits repeat
+        check_termination=5,
+        adaptive_rho_interval=25,  # by iterations and not by the clock, so that fits repeat
     )
     if answer is None:
         return block.beta, 0

@@ -77,8 +77,14 @@ def iterations(program: Program, most: int, **settings: Any) -> Iterator[Answer]
 
 
 def _set_up(program: Program, settings: dict[str, Any]) -> osqp.OSQP | None:
-    # OSQP reads only P's upper triangle.
-    P, A = csc_matrix(np.triu(program.P)), csc_matrix(program.A)
+    # OSQP reads P's upper triangle, column by column. SciPy would take longer to find the nonzeros
+    # of P and A than OSQP takes to solve, so their places are given.
+    n, rows = len(program.q), np.arange(len(program.q) + 1, dtype=np.int32)
+    upper = np.tri(n, dtype=bool)
+    places = np.broadcast_to(rows[:n], (n, n))[upper], rows.cumsum(dtype=np.int32)
+    P = csc_matrix((program.P.T[upper], *places), shape=(n, n))
+    values = np.column_stack([np.ones(n), program.balance]).ravel()
+    A = csc_matrix((values, np.column_stack([rows[:n], rows[[n] * n]]).ravel(), 2 * rows))
     solver = osqp.OSQP(algebra="builtin")  # naming it skips a search for other back ends
     try:
         solver.setup(P, program.q, A, program.l, program.u, verbose=False, **settings)
