@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from svmcore.kernels import Array, Flags, Floats, with_shortcuts
-from svmcore.progress import Progress
+from svmcore.progress import Progress, claim_memory
 from svmcore.solver.expansion import Expansion
 from svmcore.solver.gram import CHUNK_VALUES, chunks
 from svmcore.solver.kkt import Conditions
@@ -98,6 +98,7 @@ def _through_kernel(
     affordable = kernel.any_precision and len(rows) * len(support) <= MOST_EXTENDED
     if affordable and error[rows].max(initial=0.0) > PROMISED / 4:
         # Where the processor has no wider float, this is float64 again and the error stays.
+        claim_memory(32 * len(support) * X.shape[1])
         wide: Array = X[support].astype(np.longdouble) - centre
         g[rows] = Expansion(kernel, centre, wide, beta, 0.0)(X[rows].astype(wide.dtype), progress)
         error[rows] *= float(np.finfo(np.longdouble).eps) / EPSILON

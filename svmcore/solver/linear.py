@@ -26,19 +26,20 @@ def accurate_weights(X: Floats, rows: Ints, beta: Floats, centre: Floats) -> Flo
 
     Each factor is split into a short head and a small tail. The heads' products add up exactly.
     """
-    w, bits = np.zeros(X.shape[1]), (51 - len(rows).bit_length()) // 2
-    if not len(rows):
-        return w
-    beta_head, total = _head(beta, np.abs(beta).max(), bits), math.fsum(beta.tolist())
-    for run in chunks(len(w), CHUNK_VALUES / len(rows)):
-        part, middle = X[rows, run], centre[run]
-        reach = np.abs(part - middle).max(axis=0)
-        head, middle_head = _head(part, reach, bits), _head(middle, reach, bits)
+    heads, tails, reach = np.zeros((3, X.shape[1]))
+    runs, bits = chunks(len(rows), CHUNK_VALUES / X.shape[1]), (51 - len(rows).bit_length()) // 2
+    for run in runs:
+        reach = np.maximum(reach, np.abs(X[rows[run]] - centre).max(axis=0))
+    beta_head = _head(beta, np.abs(beta).max(initial=0.0), bits)
+    centre_head = _head(centre, reach, bits)
+    for run in runs:
+        part = X[rows[run]]
+        head = _head(part, reach, bits)
         part -= head
-        head -= middle_head
-        tails = (beta - beta_head) @ head + beta @ part - total * (middle - middle_head)
-        w[run] = beta_head @ head + tails
-    return w
+        head -= centre_head
+        heads += beta_head[run] @ head
+        tails += (beta - beta_head)[run] @ head + beta[run] @ part
+    return heads + (tails - math.fsum(beta.tolist()) * (centre - centre_head))
 
 
 def _head(values: Floats, reach: Floats, bits: int) -> Floats:

@@ -43,10 +43,11 @@ class Monitor:
 
     def __init__(self, problem: Problem, callback: Callable[[Round], None] | None) -> None:
         self._callback = callback
-        self._last = Round("starting", _problem=problem, _beta=np.zeros(len(problem.y)))
+        # In a list, because a closure over `self` would keep the rows until Python next collects.
+        last = self._last = [Round("starting", _problem=problem, _beta=np.zeros(len(problem.y)))]
         self.working: Progress = unwatched
         if callback:
-            self.working = paced(lambda _: callback(replace(self._last, stage="working")))
+            self.working = paced(lambda _: callback(replace(last[0], stage="working")))
 
     def report(self, stage: str, iterate: Iterate) -> None:
         if not self._callback:
@@ -60,7 +61,7 @@ class Monitor:
         b = limits.middle
         if problem.kernel.is_linear:  # the user's b is measured from the origin
             b -= float(iterate.beta @ problem.points @ problem.centre)
-        self._last = Round(
+        self._last[0] = Round(
             f"KKT violation {number(limits.violation, 2)}",
             stage=stage,
             violation=limits.violation,
@@ -69,4 +70,4 @@ class Monitor:
             _problem=problem,
             _beta=iterate.beta.copy(),
         )
-        self._callback(self._last)
+        self._callback(self._last[0])

@@ -1,5 +1,7 @@
 """Watching, cancelling and sharing a process with the solver."""
 
+import gc
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -95,3 +97,14 @@ def test_the_last_solve_to_finish_restores_the_threads_whoever_began():
         mine.__exit__(None, None, None)
         pool.submit(theirs.__exit__, None, None, None).result()
         assert blas_threads() == before
+
+
+def test_a_watched_solve_lets_its_copy_of_the_rows_go_when_it_returns():
+    copies = []
+    gc.disable()
+    try:
+        solve(*noisy(100), RBF(1.0), 1, progress=lambda r: copies.append(weakref.ref(r._problem)))
+        assert copies
+        assert not any(copy() for copy in copies)
+    finally:
+        gc.enable()
