@@ -9,7 +9,7 @@ from functools import partial
 import streamlit as st
 
 from svmcore.experiment.rule_words import rule_text
-from svmcore.experiment.sources import cells_of
+from svmcore.experiment.sources import Upload, cells_of
 from svmcore.ui.page import open_page
 from svmcore.ui.predict import model_file
 from svmcore.ui.predict.explanation import show_explanation
@@ -52,7 +52,7 @@ def typed() -> None:
 def uploaded() -> None:
     if file := file_to_score():
         read = partial(file.cells, answering.model.schema)
-        show_scored(answering, Rows(file.title, repr(file), read, file.shape), "file")
+        show_scored(answering, Rows(file.title, repr(file), read, file.shape, file.content), "file")
 
 
 def own() -> None:
@@ -61,7 +61,8 @@ def own() -> None:
         "label. With this many rows that can take a while.",
         "Score the rows",
     )
-    rows = Rows(source.title, "own", partial(cells_of, source), source.table.frame.shape)
+    content = source.content if isinstance(source, Upload) else b""
+    rows = Rows(source.title, "own", partial(cells_of, source), source.table.frame.shape, content)
     show_scored(answering, rows, "own", invitation)
 
 

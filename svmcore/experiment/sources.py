@@ -18,6 +18,7 @@ from svmcore.data.generators import SHAPES, generate
 from svmcore.data.limits import MAX_CLASSES
 from svmcore.data.matching import later_cells
 from svmcore.data.reading import read_cells
+from svmcore.data.reading.cost import reading_cost
 from svmcore.data.schema import Schema
 from svmcore.data.table import ReadOptions, Table, read_table
 from svmcore.errors import DataError
@@ -31,6 +32,8 @@ COLUMNS = ("x₁", "x₂")
 CLASSES = ("−1", "+1")
 LABEL = "class"
 DIGEST_LENGTH = 16  # as much of a digest as a link holds
+# Measured. A cell is held as text, as a number and in the frame; pandas adds much to each column.
+TYPING_BYTES_A_CELL, TYPING_BYTES_A_COLUMN = 21, 9_000
 
 Content = bytes | memoryview
 
@@ -219,6 +222,15 @@ def cells_of(source: Source) -> Cells:
     if isinstance(source, Upload):
         return read_cells(pa.BufferReader(source.content), source.options)
     return Cells.of(source.table.frame)
+
+
+def reading_bytes(content: Content) -> int:
+    """The memory that it takes to read a file and type its columns."""
+    cost = reading_cost(content)
+    # A format that holds numbers has no columns of text to type.
+    a_cell = TYPING_BYTES_A_CELL if cost.text_columns else 16
+    typing = a_cell * cost.cells + TYPING_BYTES_A_COLUMN * cost.text_columns
+    return max(cost.memory, len(content) + typing)
 
 
 def digest(content: Content) -> str:

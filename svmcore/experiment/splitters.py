@@ -1,6 +1,7 @@
 """Giving each row a fold: at random, by group, or by time."""
 
 import warnings
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,8 +10,10 @@ from numpy.typing import NDArray
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 from sklearn.model_selection import StratifiedGroupKFold, TimeSeriesSplit
+from sklearn.utils import gen_batches
 
-from svmcore.data.classes import class_order, is_numeric
+from svmcore.data.cells import text_columns
+from svmcore.data.classes import class_order
 from svmcore.data.dataset import Dataset
 from svmcore.data.split import group_numbers, time_order
 from svmcore.errors import DataError
@@ -24,6 +27,7 @@ SEED = 0  # the same data always gets the same folds, so that settings can be co
 FEW_PATTERNS, MANY_REPEATS = 100, 5
 # StratifiedGroupKFold takes seconds on many more, and so many groups even out when dealt.
 MOST_BALANCED_GROUPS = 1_000
+HASHED_CELLS = 500_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,12 +95,23 @@ def by_time(dataset: Dataset, rows: Ints, folds: int) -> Assignment:
 
 def fingerprints(features: pd.DataFrame) -> NDArray[np.uint64]:
     """One number a row, equal for rows with the same values."""
-    found = np.zeros(len(features), dtype=np.uint64)
-    for _, column in features.items():  # one at a time, so that the table is never copied
-        # Whole numbers and −0.0 would otherwise differ from the equal floats.
-        values = column.to_numpy(float) + 0.0 if is_numeric(column) else column.to_numpy()
-        found = pd.util.hash_array(found) ^ pd.util.hash_array(values)
+    found, random = np.zeros(len(features), dtype=np.uint64), np.random.default_rng(SEED)
+    for hashes in _cell_hashes(features):
+        weights = random.integers(2**64, size=hashes.shape[1], dtype=np.uint64) | np.uint64(1)
+        found += hashes @ weights
     return found
+
+
+def _cell_hashes(features: pd.DataFrame) -> Iterator[NDArray[np.uint64]]:
+    """A few columns at a time, so that the table is never copied whole."""
+    for run in gen_batches(features.shape[1], max(HASHED_CELLS // len(features), 1)):
+        part = features.iloc[:, run]
+        text = text_columns(part)
+        # Whole numbers and −0.0 would otherwise differ from the equal floats.
+        numbers = part.drop(columns=text).to_numpy(float) + 0.0
+        yield pd.util.hash_array(numbers.ravel()).reshape(numbers.shape)
+        for name in text:
+            yield pd.util.hash_pandas_object(part[name], index=False).to_numpy()[:, None]
 
 
 def _periods(times: int, folds: int) -> list[tuple[Ints, Ints]]:

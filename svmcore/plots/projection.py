@@ -11,7 +11,7 @@ from svmcore.plots.style import axis, colour, escape, figure, level_style, rules
 from svmcore.plots.window import Window, affordable_steps
 
 LANDMARKS = 200
-BLOCK = 4096  # rows whose kernel values against the landmarks are held at once
+BLOCK_CELLS = 1_000_000  # held at once, of the rows and their kernel values against the landmarks
 
 
 def margin_scene(result: Result, pair: PairResult, up: int | None = None) -> Scene:
@@ -98,7 +98,8 @@ def leading_directions(
     real = values > 1e-10 * np.trace(gram)  # anything less is rounding, not a direction
     signs = np.sign(vectors[np.abs(vectors).argmax(axis=0), np.arange(count)])
     weights = (vectors * signs * real / np.sqrt(np.where(real, values, 1)))[:, ::-1]
-    blocks = (X[start : start + BLOCK] - origin for start in range(0, len(X), BLOCK))
+    height = max(BLOCK_CELLS // (X.shape[1] + LANDMARKS), 1)
+    blocks = (X[start : start + height] - origin for start in range(0, len(X), height))
     coordinates = np.vstack([kernel(block, landmarks) @ weights for block in blocks])
     coordinates -= np.outer(known, known[marks] @ weights)
     return coordinates - coordinates.mean(axis=0)

@@ -38,7 +38,9 @@ from svmcore.experiment.sources import (
     Example,
     Generated,
     Upload,
+    reading_bytes,
 )
+from svmcore.progress import claim_memory
 
 VERSION = 2
 TITLE_LENGTH = 120
@@ -188,7 +190,9 @@ def _experiment(fields: Mapping[str, str]) -> Experiment:
             return Experiment(absent, settings, None, view)
         if data != "file":
             raise ValueError(data)
-        source = Upload.read(title, unpack(fields["content"], MAX_BYTES), options)
+        content = unpack(fields["content"], MAX_BYTES)
+        claim_memory(reading_bytes(content))  # which the packed file's size does not tell
+        source = Upload.read(title, content, options)
     return Experiment(source, settings, roles_at(positions, source.table), view)
 
 

@@ -102,7 +102,9 @@ def review_tab(result: Result) -> None:
             st.subheader(f"{title}: {len(rows):,}", anchor=False)
             if len(rows):
                 name = f"{title.lower().replace(' ', '_')}.csv"
-                download("Download CSV", partial(_review_csv, result, evaluation, rows), name)
+                make = partial(_review_csv, result, evaluation, rows)
+                memory = estimates.csv(len(rows), result.dataset.features.shape[1])
+                download("Download CSV", make, name, memory)
         if not len(rows):
             st.caption(words.NO_REVIEWS[title])
             continue
@@ -134,5 +136,6 @@ def take_away(result: Result) -> None:
         "Script",
         lambda: to_script(experiment),
         "experiment.py",
+        estimates.table(*result.dataset.features.shape),
         help="A few lines of Python that fit this model, save it and score with it.",
     )

@@ -7,27 +7,20 @@ import weakref
 from math import comb
 
 from svmcore.data.dataset import Dataset
-from svmcore.data.reading.cost import reading_cost
 from svmcore.estimator import peak_bytes
 from svmcore.experiment.folds import encoded_columns, sample_size
-from svmcore.experiment.result import Outcome
+from svmcore.experiment.result import Outcome, Result
 from svmcore.experiment.settings import Settings
+from svmcore.experiment.sources import Content, reading_bytes
 from svmcore.ui.host import disk
 
 FLOAT = 8
-# Measured. A cell is held as text, as a number and in the frame; pandas adds much to each column.
-TYPING_BYTES_A_CELL, TYPING_BYTES_A_COLUMN = 21, 9_000
+# Measured, as are those below.
+SCORING_BYTES_A_ROW, CSV_BYTES_A_CELL, OWN_COLUMNS = 200, 30, 10
+# A model's number as a Python float, in a list and as text; and its usual length in the file.
+JSON_BYTES_A_NUMBER, DIGITS_A_NUMBER = 110, 15
 
 _widths: weakref.WeakKeyDictionary[Dataset, int] = weakref.WeakKeyDictionary()
-
-
-def reading(content: bytes | memoryview) -> int:
-    """To read a file and type its columns."""
-    cost = reading_cost(content)
-    # A format that holds numbers has no columns of text to type.
-    a_cell = TYPING_BYTES_A_CELL if cost.text_columns else 2 * FLOAT
-    typing = a_cell * cost.cells + TYPING_BYTES_A_COLUMN * cost.text_columns
-    return max(cost.memory, len(content) + typing)
 
 
 def fit(dataset: Dataset, settings: Settings) -> int:
@@ -48,8 +41,35 @@ def refit(found: Outcome) -> int:
 
 
 def table(rows: int, columns: int) -> int:
-    """To score, draw or export this many rows. Count the columns after encoding."""
+    """To draw or go through this many rows. Count the columns after encoding."""
     return 2 * FLOAT * rows * columns
+
+
+def scoring(content: Content, rows: int, columns: int, classes: int) -> int:
+    """To read a file of this shape, and to answer for its rows."""
+    cells = max(reading_bytes(content), 3 * FLOAT * rows * columns)  # as read, as typed, and joined
+    return cells + rows * (SCORING_BYTES_A_ROW + 4 * FLOAT * classes)
+
+
+def csv(rows: int, columns: int) -> int:
+    """To gather these cells and write them as text, beside a few columns of our own."""
+    return CSV_BYTES_A_CELL * rows * (columns + OWN_COLUMNS)
+
+
+def table_model(result: Result) -> int:
+    """To copy each pair's w, or the support vectors."""
+    linear = result.settings.kernel == "linear"
+    return FLOAT * result.X.shape[1] * len(result.pairs if linear else result.model.support_)
+
+
+def saved_experiment(content: Content) -> int:
+    """To write one that holds this file, in base64 and through a few copies."""
+    return 6 * len(content)
+
+
+def model_file(numbers: int) -> int:
+    """To write or read one."""
+    return JSON_BYTES_A_NUMBER * numbers
 
 
 def _solving(dataset: Dataset, settings: Settings, rows: int) -> int:

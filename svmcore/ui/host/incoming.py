@@ -6,8 +6,8 @@ import streamlit as st
 from streamlit.typing import UploadedFile
 
 from svmcore.data.limits import MAX_BYTES
-from svmcore.experiment.sources import digest
-from svmcore.ui.host import disk, estimates, work
+from svmcore.experiment.sources import digest, reading_bytes
+from svmcore.ui.host import disk, work
 from svmcore.ui.host.process import STORE
 from svmcore.ui.host.store import NoRoomError
 from svmcore.ui.host.streamlit_internals import forget_upload
@@ -31,7 +31,7 @@ def read(content: bytes | memoryview, reader: Callable[[], object]) -> None:
     """Call `reader` once there is memory to read `content`, or say that there never will be."""
     try:
         with st.spinner("Reading the file"):
-            work.run(reader, estimates.reading(content))
+            work.run(reader, reading_bytes(content))
     except NoRoomError as error:
         st.error(str(error), title=_REFUSED, icon=":material/memory:")
 

@@ -2,9 +2,12 @@
 
 import ctypes
 import gc
+import math
+import mmap
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
+from pathlib import Path
 
 import pyarrow as pa
 from threadpoolctl import threadpool_limits
@@ -18,7 +21,9 @@ from svmcore.ui.host.store import Store
 from svmcore.ui.host.streamlit_internals import allow_uploads_of
 
 # Python, the libraries and a class's open pages take this much before the store has anything.
-PROGRAM_MEGABYTES = 310
+PROGRAM_MEGABYTES = 350
+# Kept free for what asks nobody: files as they arrive, and the pages' own runs.
+SPARE_MEGABYTES = 90
 
 # glibc's M_MMAP_THRESHOLD and M_TRIM_THRESHOLD. Left to adapt, they grow until each thread keeps
 # up to 64 MB that it has freed.
@@ -36,12 +41,19 @@ def release_memory() -> None:
         _glibc.malloc_trim(0)
 
 
+def headroom() -> float:
+    if sys.platform != "linux":
+        return math.inf
+    resident = int(Path("/proc/self/statm").read_bytes().split()[1]) * mmap.PAGESIZE
+    return (MEMORY_MEGABYTES - SPARE_MEGABYTES) * 10**6 - resident
+
+
 if MEMORY_MEGABYTES <= PROGRAM_MEGABYTES:
     raise ValueError(
         f"MARGIN_LAB_MEMORY_MEGABYTES must be more than the {PROGRAM_MEGABYTES} that the program "
         "itself takes."
     )
-STORE = Store((MEMORY_MEGABYTES - PROGRAM_MEGABYTES) * 10**6)
+STORE = Store((MEMORY_MEGABYTES - PROGRAM_MEGABYTES) * 10**6, headroom)
 SCHEDULER = Scheduler(STORE, release_memory)
 JOBS = Jobs(STORE, SCHEDULER)
 

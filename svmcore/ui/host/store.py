@@ -6,9 +6,10 @@ pays for uploads, which stay while anyone has them; for work in progress, which 
 memory beforehand; and with what is left, for results, which can be made again.
 """
 
+import math
 import threading
 import weakref
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
 
@@ -45,8 +46,9 @@ class _Entry:
 
 
 class Store:
-    def __init__(self, budget: int) -> None:
-        self.budget = budget
+    def __init__(self, budget: int, headroom: Callable[[], float] = lambda: math.inf) -> None:
+        """`headroom` measures how many more bytes the process may take just now."""
+        self.budget, self._headroom = budget, headroom
         self._lock = threading.RLock()
         self._results: dict[Name, _Entry] = {}  # the least recently used comes first
         self._held: dict[Visitor, dict[str, Name]] = {}
@@ -141,6 +143,9 @@ class Store:
             if crowded and self.is_large(memory):
                 return False
             if sum(reserved.values()) > self.budget - self._upload_bytes():
+                return False
+            # Estimates can be wrong, and miss what Streamlit holds. Work on its own always starts.
+            if len(reserved) > 1 and memory - self._reserved.get(work, 0) > self._headroom():
                 return False
             self._reserved = reserved
             self._evict()

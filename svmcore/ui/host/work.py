@@ -17,7 +17,7 @@ from svmcore.ui.host import visitors
 from svmcore.ui.host.jobs import Halted, Job
 from svmcore.ui.host.process import JOBS, SCHEDULER, STORE
 from svmcore.ui.host.progress_bar import ProgressBar
-from svmcore.ui.host.scheduler import Ticket
+from svmcore.ui.host.scheduler import FREE_BYTES, Ticket
 from svmcore.ui.host.store import Name, NoRoomError
 
 T = TypeVar("T")
@@ -118,7 +118,8 @@ def make_file(make: Callable[[], bytes | str], memory: int) -> bytes:
 
     def counted() -> bytes:
         content = made.encode() if isinstance(made := make(), str) else made
-        STORE.occupy(len(content), visitors.DOWNLOAD_SECONDS)
+        if len(content) > FREE_BYTES:
+            STORE.occupy(len(content), visitors.DOWNLOAD_SECONDS)
         return content
 
     deadline = time_limited(unwatched, MAX_SECONDS)  # nobody can cancel the wait

@@ -79,7 +79,7 @@ def _alphas(result: Result, pair: PairResult) -> None:
             rows = f"{len(table):,} of {len(order):,} rows"
             note += f" Shown: {rows}, with up to {MAX_FEATURES_SHOWN} features; the CSV has all."
         st.caption(note)
-        memory = estimates.table(len(order), result.X.shape[1] + len(table.columns))
+        memory = estimates.csv(len(order), result.dataset.features.shape[1])
         download(
             "Download CSV", lambda: to_csv(alpha_table(result, pair, order)), "alphas.csv", memory
         )

@@ -1,5 +1,7 @@
 """One row's prediction, and the terms that add up to it."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import streamlit as st
@@ -10,8 +12,10 @@ from svmcore.evaluation.explanation import Explanation, explain
 from svmcore.evaluation.tables import answer_text, feature_terms, support_terms
 from svmcore.experiment.result import Result
 from svmcore.experiment.rule_words import probability_text
+from svmcore.experiment.sources import digest
 from svmcore.experiment.table_model import TableModel
 from svmcore.experiment.votes import Votes
+from svmcore.ui.host import estimates, work
 from svmcore.ui.predict.model_file import Answering
 from svmcore.ui.widgets.chart import show_chart
 from svmcore.ui.widgets.text import literal, show_table
@@ -38,7 +42,9 @@ def show_explanation(answering: Answering, row: pd.DataFrame, key: str) -> None:
         if result is None:
             _show_answer(model.vote(row), model, ON_THE_MARGIN)
             return
-        explanation = explain(result, row, model.rule)
+        cells = digest(repr(row.to_numpy().tolist()).encode())
+        make, memory = partial(explain, result, row, model.rule), estimates.table(*result.X.shape)
+        explanation = work.remember("explanation", (answering.key, cells), make, memory)
     except DataError as error:
         st.warning(literal(error), icon=":material/block:")
         return

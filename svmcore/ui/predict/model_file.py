@@ -1,6 +1,7 @@
 """The model that the page answers with: the experiment's, or one opened from a file."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import PurePath
 
 import streamlit as st
@@ -20,8 +21,6 @@ from svmcore.wording import counted
 
 FILE_INPUT = FileInput("model waiting")
 _OPENED, _REFUSAL = "opened model", "model refusal"
-# A number of a model takes this much as a Python float, in a list and as text.
-BYTES_A_NUMBER = 100
 
 
 @dataclass(frozen=True)
@@ -60,9 +59,8 @@ def fitted_model() -> Answering:
         st.stop()
     rule = AT_THE_BOUNDARY if isinstance(held, str) else held.rule(experiment.goal)
     key = digest(repr((experiment.key, rule)).encode())
-    model = work.remember(
-        "table model", key, lambda: TableModel.of(result, experiment.source.table, rule)
-    )
+    make = partial(TableModel.of, result, experiment.source.table, rule)
+    model = work.remember("table model", key, make, estimates.table_model(result))
     return Answering(model, key, experiment.rows_key, result)
 
 
@@ -82,7 +80,7 @@ def download_button(model: TableModel) -> None:
         "Download the model",
         model.to_json,
         f"{PurePath(state.current().source.title).stem}_model.json",
-        BYTES_A_NUMBER * model.functions.points.size,
+        estimates.model_file(model.functions.points.size),
         help=f"JSON, to open here or with load_model. It holds the names of the columns, classes "
         f"and categories, each feature's typical value and scale, the decision rule, and {rows}.",
     )
@@ -115,5 +113,5 @@ def _open(file: Incoming) -> None:
 
 
 def _loaded(file: Incoming, key: str) -> TableModel:
-    memory = estimates.reading(file.content)
+    memory = estimates.model_file(len(file.content) // estimates.DIGITS_A_NUMBER)
     return work.remember(_OPENED, key, lambda: TableModel.from_json(bytes(file.content)), memory)

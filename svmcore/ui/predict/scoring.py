@@ -16,7 +16,7 @@ from svmcore.evaluation.prediction import Prediction, predict
 from svmcore.evaluation.summaries import headlines
 from svmcore.experiment.rule_words import columns_text
 from svmcore.experiment.scored import Scored
-from svmcore.experiment.sources import LaterFile, digest
+from svmcore.experiment.sources import Content, LaterFile, digest
 from svmcore.ui.host import estimates, work
 from svmcore.ui.predict.explanation import show_explanation
 from svmcore.ui.predict.model_file import Answering
@@ -46,6 +46,7 @@ class Rows:
     key: str  # with the model's, it covers all that the answers depend on
     read: Callable[[], Cells]
     shape: tuple[int, int]
+    content: Content  # of the file that `read` reads, if there is one
 
 
 def file_to_score() -> LaterFile | None:
@@ -70,7 +71,7 @@ def show_scored(
     model, (height, width) = answering.model, rows.shape
     training = answering.result.dataset if answering.result else None
     encoded = len(model.preprocessor.sources_)
-    memory = estimates.table(height, width + len(model.classes))
+    memory = estimates.scoring(rows.content, height, width, len(model.classes))
     prediction = long_work.run(
         slot,
         (answering.key, rows.key),
@@ -81,7 +82,7 @@ def show_scored(
     )
     if prediction is None:
         return
-    scored = prediction.scored
+    scored, memory = prediction.scored, estimates.csv(height, width)
     with st.container():
         if scored.rows.matching.by_position:
             _show_matching(scored)

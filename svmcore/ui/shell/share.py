@@ -49,7 +49,7 @@ def share_panel() -> None:
         "Save the experiment",
         lambda: to_saved(experiment),
         "experiment.json",
-        estimates.reading(source.content) if isinstance(source, Upload) else 0,
+        estimates.saved_experiment(source.content) if isinstance(source, Upload) else 0,
         help="One file with the settings and all the data.",
         disabled=isinstance(source, Absent),
     )

@@ -1,5 +1,7 @@
 """The rows with no solution in sight, and a line that the student may drag across them."""
 
+from functools import partial
+
 import numpy as np
 import streamlit as st
 
@@ -9,6 +11,8 @@ from svmcore.theory.figures.parts import sample_notes
 from svmcore.theory.figures.rows import own_line_figure, question_figure
 from svmcore.theory.own_line import report, score_line
 from svmcore.theory.pair_problem import PairProblem
+from svmcore.ui.host import estimates, work
+from svmcore.ui.theory.steps import pair_key
 from svmcore.ui.widgets.chart import dragged, show_chart
 
 HEIGHT = 440
@@ -22,7 +26,8 @@ def show_attempt(found: Outcome, problem: PairProblem, exercise: bool) -> None:
     if planar and st.toggle("Drag a line of your own", key="own_line", persist_state="session"):
         _own_line(found, problem, exercise)
     else:
-        figure = question_figure(found, problem)
+        make, memory = partial(question_figure, found, problem), estimates.table(*problem.X.shape)
+        figure = work.remember("question", pair_key(problem), make, memory)
         show_chart(figure, CHART, "The rows, by class", HEIGHT, notes=sample_notes(problem))
 
 

@@ -5,6 +5,7 @@ import pytest
 
 from svmcore.ui.host.sizes import Size
 from svmcore.ui.host.store import Name, NoRoomError, Store
+from tests.ui.host.test_jobs import until
 
 
 @dataclass
@@ -63,6 +64,20 @@ def test_large_work_leaves_room_for_small_work():
     assert store.reserve("second", 150)
     with pytest.raises(NoRoomError, match="needs about"):
         store.reserve("too large", 801)
+
+
+def test_work_waits_beside_other_work_while_the_process_is_larger_than_the_estimates_say():
+    store = Store(800, headroom=lambda: 20)
+    assert store.reserve("alone", 50)
+    assert store.reserve("small", 20)
+    assert not store.reserve("larger", 21)
+
+
+def test_a_download_counts_for_as_long_as_it_is_held():
+    store = Store(800)
+    store.occupy(750, seconds=0.3)
+    assert not store.reserve("work", 60)
+    until(lambda: store.reserve("work", 60))
 
 
 def test_an_upload_is_shared_and_never_evicted_and_one_too_many_is_refused():
