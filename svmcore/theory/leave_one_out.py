@@ -18,12 +18,14 @@ def left_out_errors(problem: PairProblem, progress: Progress = unwatched) -> Int
     """The rows that end up on the wrong side, or on the boundary. Raises FitError.
 
     The kernel, the units and each row's bound stay as they are. Without a row whose α is 0 the
-    same model is optimal, so only the support vectors need another solve.
+    same model is optimal, so only the support vectors need another solve. Nor do those that are
+    wrong already: leaving a row out never lowers its own hinge loss.
     """
     X, y, support, errors = problem.X, problem.y, problem.solution.support, []
     for done, row in enumerate(support):
         step = begin_step(progress, f"without row {problem.numbers[row]}", done / len(support))
-        if (y == y[row]).sum() > 1:  # otherwise its class is gone, and nothing predicts it
+        alone = (y == y[row]).sum() == 1  # then its class is gone, and nothing predicts it
+        if not alone and y[row] * problem.solution.decision[row] > 0:
             C = np.where(np.arange(len(y)) == row, 0.0, problem.C)
             start = np.minimum(problem.solution.alpha, C)
             rest = solve(X, y, problem.kernel, C, start=start, progress=step, solver="newton")

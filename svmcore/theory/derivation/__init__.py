@@ -25,4 +25,5 @@ def derive(
         return *sections, cause(worked), optimum.soft_margin(worked)
     seventh, left_out = optimum.soft_margin(worked), loss.leave_one_out(problem, progress, refit)
     seventh = replace(seventh, numbers=[*seventh.numbers, left_out])
-    return *sections, optimum.slackness(worked), seventh, optimum.certificate(worked)
+    sixth = optimum.slackness(worked, worked.optimum)
+    return *sections, sixth, seventh, optimum.certificate(worked, worked.optimum)

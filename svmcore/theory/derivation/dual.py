@@ -7,16 +7,21 @@ import numpy as np
 from svmcore.kernels import Ints
 from svmcore.theory.derivation.document import Block, Formula, Section, Table, formula, text
 from svmcore.theory.derivation.equations import solved_equations
-from svmcore.theory.derivation.notation import equals, given, listed, signed_sum, sub, tex
+from svmcore.theory.derivation.notation import (
+    BALANCE,
+    alpha_of,
+    equals,
+    given,
+    listed,
+    signed_sum,
+    tex,
+)
 from svmcore.theory.derivation.program import as_osqp_receives_it
 from svmcore.theory.derivation.substitution import substitution
 from svmcore.theory.derivation.worked import Worked
 from svmcore.wording import counted
 
 MAX_DUAL_ROWS = 10  # written out, their dual has 65 terms
-
-ALPHA = r"\alpha"
-BALANCE = r"\sum_i \alpha_i y_i = 0"
 
 
 def stationarity(worked: Worked) -> Section:
@@ -38,7 +43,7 @@ def stationarity(worked: Worked) -> Section:
         argument.append(formula(slope, rf"\alpha_i + \mu_i = {worked.bound}"))
         moral += rf" As $\mu_i \ge 0$, no $\alpha_i$ can exceed ${worked.bound}$."
     places, more = worked.all_terms()
-    w = [(str(worked.y[i]), rf"{sub(ALPHA, worked.ids[i])}\,{worked.image(i)}") for i in places]
+    w = [(str(worked.y[i]), rf"{alpha_of(worked.ids[i])}\,{worked.image(i)}") for i in places]
     numbers: list[Block] = [
         text("With the rows put in:"),
         formula(*equals(r"\mathbf w", signed_sum(w, more))),
@@ -52,7 +57,7 @@ def _box(worked: Worked) -> str:
 
 
 def _balance(worked: Worked, places: Ints, more: bool) -> Formula:
-    terms = [(str(worked.y[i]), sub(ALPHA, worked.ids[i])) for i in places]
+    terms = [(str(worked.y[i]), alpha_of(worked.ids[i])) for i in places]
     return formula(*signed_sum(terms, more), "= 0")
 
 
@@ -91,9 +96,9 @@ def _written_out(worked: Worked) -> list[Block]:
     columns = {"$K_{ij}$": [f"${{i = {ids[i]}}}$" for i in gram]}
     columns |= {f"${{j = {ids[j]}}}$": [f"${given(K[i, j])}$" for i in gram] for j in gram}
 
-    terms = [("1", sub(ALPHA, ids[i])) for i in places]
+    terms = [("1", alpha_of(ids[i])) for i in places]
     for i, j in combinations_with_replacement(places, 2):
-        first, second = sub(ALPHA, ids[i]), sub(ALPHA, ids[j])
+        first, second = alpha_of(ids[i]), alpha_of(ids[j])
         if i == j:
             terms.append((given(-K[i, i] / 2), f"{first}^2"))
         else:
@@ -115,11 +120,11 @@ def _written_out(worked: Worked) -> list[Block]:
 
 
 def _solution(worked: Worked) -> list[Block]:
-    if worked.optimum is None or worked.alpha is None:
+    if worked.optimum is None:
         return []
-    pairs = zip(worked.ids, worked.alpha, strict=True)
-    values = [f"{sub(ALPHA, row)} = {tex(alpha)}" for row, alpha in pairs]
-    unlisted = worked.support - int(np.count_nonzero(worked.alpha))
+    pairs = zip(worked.ids, worked.optimum.alpha, strict=True)
+    values = [f"{alpha_of(row)} = {tex(alpha)}" for row, alpha in pairs]
+    unlisted = worked.support - int(np.count_nonzero(worked.optimum.alpha))
     remarks = [f"Each class carries a total of ${tex(worked.optimum.alpha_sum / 2)}$."]
     if unlisted:
         remarks.append(f"The list leaves out {counted(unlisted, 'support vector')}.")

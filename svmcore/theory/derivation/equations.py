@@ -5,9 +5,16 @@ from fractions import Fraction
 
 import numpy as np
 
-from svmcore.kernels import Ints
 from svmcore.theory.derivation.document import Block, Detail, Formula, Table, formula, text
-from svmcore.theory.derivation.notation import cells, given, listed, signed_sum, sub, tex
+from svmcore.theory.derivation.notation import (
+    AGREEMENT,
+    alpha_of,
+    cells,
+    given,
+    listed,
+    signed_sum,
+    tex,
+)
 from svmcore.theory.derivation.worked import Optimum, Worked
 from svmcore.wording import counted
 
@@ -19,9 +26,7 @@ _ORDINALS = ("first", "second", "third", "fourth")
 
 
 def solved_equations(worked: Worked, optimum: Optimum) -> Detail:
-    assert worked.alpha is not None
     solution = optimum.pair.solution
-    free = np.flatnonzero((worked.alpha > 0) & (worked.alpha < worked.C))
     total = int(((solution.alpha > 0) & (solution.alpha < solution.C)).sum())
     guess = "which rows are support vectors"
     if not worked.hard:
@@ -33,20 +38,18 @@ def solved_equations(worked: Worked, optimum: Optimum) -> Detail:
             "margin:"
         ),
         formula(r"\sum_j \alpha_j y_j K_{ij} + b = y_i."),
-        text(_the_guess(worked, free, total)),
+        text(_the_guess(worked, optimum, total)),
     ]
-    if 0 < total == len(free) <= MAX_EQUATIONS:
-        blocks += _solving(worked, optimum, free)
+    if 0 < total == len(optimum.free) <= MAX_EQUATIONS:
+        blocks += _solving(worked, optimum)
     elif total:
         blocks.append(text(f"That makes {total + 1:,} linear equations, too many to write out."))
-    return Detail(
-        "equations", "Solving the dual by hand", [*blocks, *_check(worked, optimum, free)]
-    )
+    return Detail("equations", "Solving the dual by hand", [*blocks, *_check(worked, optimum)])
 
 
-def _the_guess(worked: Worked, free: Ints, total: int) -> str:
-    full = np.flatnonzero(worked.alpha == worked.C)
-    kinds = [("free", free, total), ("at the bound", full, worked.support - total)]
+def _the_guess(worked: Worked, optimum: Optimum, total: int) -> str:
+    full = np.flatnonzero(optimum.alpha == worked.C)
+    kinds = [("free", optimum.free, total), ("at the bound", full, worked.support - total)]
     clauses = []
     for kind, places, count in kinds:
         rows = counted(count, "row")
@@ -58,10 +61,10 @@ def _the_guess(worked: Worked, free: Ints, total: int) -> str:
     return f"The guess that works has {' and '.join(clauses)}{others}.{ending}"
 
 
-def _solving(worked: Worked, optimum: Optimum, free: Ints) -> list[Block]:
-    assert worked.alpha is not None
-    names = [*(sub(r"\alpha", row) for row in worked.ids[free]), "b"]
-    system, known = _system(worked, free), ""
+def _solving(worked: Worked, optimum: Optimum) -> list[Block]:
+    free = optimum.free
+    names = [*(alpha_of(row) for row in worked.ids[free]), "b"]
+    system, known = _system(worked, optimum), ""
     if worked.support > len(free):
         known = " The terms of the rows at the bound are known, and have moved to the right."
     blocks: list[Block] = [
@@ -70,7 +73,7 @@ def _solving(worked: Worked, optimum: Optimum, free: Ints) -> list[Block]:
     ]
     if len(free) <= MAX_ELIMINATED:
         blocks += _elimination(list(system), names)
-    values = [tex(value, DIGITS) for value in (*worked.alpha[free], optimum.b)]
+    values = [tex(value, DIGITS) for value in (*optimum.alpha[free], optimum.b)]
     unique = np.linalg.matrix_rank(system[:, :-1].astype(float)) == len(system)
     return [
         *blocks,
@@ -79,11 +82,11 @@ def _solving(worked: Worked, optimum: Optimum, free: Ints) -> list[Block]:
     ]
 
 
-def _system(worked: Worked, free: Ints) -> np.ndarray:
+def _system(worked: Worked, optimum: Optimum) -> np.ndarray:
     """One equation a row: the factors of the free α and of b, and then the right side."""
-    problem, y = worked.problem, worked.y
+    problem, y, free = worked.problem, worked.y, optimum.free
     if worked.in_full:
-        beta = np.where(worked.alpha == worked.C, worked.C, 0) * y
+        beta = np.where(optimum.alpha == worked.C, worked.C, 0) * y
         known = np.append(worked.K[free] @ beta, beta.sum())
     else:
         full = np.flatnonzero(problem.alpha == problem.C)
@@ -123,26 +126,20 @@ def _equation(row: np.ndarray, names: list[str]) -> Formula:
     return formula(*signed_sum(terms), f"= {given(row[-1], DIGITS)}")
 
 
-def _check(worked: Worked, optimum: Optimum, free: Ints) -> list[Block]:
-    assert worked.alpha is not None
+def _check(worked: Worked, optimum: Optimum) -> list[Block]:
     box = "above 0" if worked.hard else f"between 0 and ${worked.bound}$"
-    opening = "**Check the guess.** " + rf"Each free $\alpha$ is {box}, as it must be. " * bool(
-        len(free)
-    )
-    others = np.setdiff1d(np.arange(len(worked.y)), free)
+    opening = "**Check the guess.** "
+    if len(optimum.free):
+        opening += rf"Each free $\alpha$ is {box}, as it must be. "
+    others = np.setdiff1d(np.arange(len(worked.y)), optimum.free)
     if not len(others):
-        return [
-            text(
-                f"{opening}No other row is listed."
-                if not worked.in_full
-                else f"{opening}There is no other row to check."
-            )
-        ]
+        ending = "There is no other row to check." if worked.in_full else "No other row is listed."
+        return [text(opening + ending)]
     columns = {
         "Row": [f"${row}$" for row in worked.ids[others]],
-        r"$\alpha_i$": cells(worked.alpha[others]),
-        r"$y_i f(\mathbf x_i)$": cells(optimum.agreement[others]),
-        "Must be": [r"$\le 1$" if alpha else r"$\ge 1$" for alpha in worked.alpha[others]],
+        r"$\alpha_i$": cells(optimum.alpha[others]),
+        f"${AGREEMENT}$": cells(optimum.agreement[others]),
+        "Must be": [r"$\le 1$" if alpha else r"$\ge 1$" for alpha in optimum.alpha[others]],
     }
     rest = "" if worked.in_full else ", and so do the rows that are not listed"
     return [

@@ -7,7 +7,7 @@ import numpy as np
 from svmcore.experiment.feature_map import Monomial, monomials
 from svmcore.kernels import Polynomial
 from svmcore.theory.derivation import exact
-from svmcore.theory.derivation.document import Block, Detail, Table, formula, text
+from svmcore.theory.derivation.document import Block, Detail, formula, text
 from svmcore.theory.derivation.model import MAX_MONOMIALS, monomial_sums, monomial_symbol
 from svmcore.theory.derivation.notation import given, signed_sum, tex, times_root, vector
 from svmcore.theory.derivation.worked import Optimum, Worked
@@ -42,7 +42,7 @@ def kernel_trick(worked: Worked, optimum: Optimum) -> list[Block]:
         ),
         formula(rf"\varphi(\mathbf x) = {vector(names, len(names))}."),
         text("The rows, lifted:"),
-        Table("Each row in feature space", worked.id_column | columns),
+        worked.table("Each row in feature space", columns),
         text("In these coordinates the boundary is flat, with"),
         formula(
             r"\mathbf w = \sum_i \alpha_i y_i\, \varphi(\mathbf x_i)", f"= {vector(w, len(w))}."

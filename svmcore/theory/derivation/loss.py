@@ -2,9 +2,8 @@
 
 from svmcore.errors import FitError
 from svmcore.progress import Progress
-from svmcore.theory.derivation.document import Block, Detail, Table, formula, text
-from svmcore.theory.derivation.notation import cells, tex
-from svmcore.theory.derivation.primal import HALF_NORM
+from svmcore.theory.derivation.document import Block, Detail, formula, text
+from svmcore.theory.derivation.notation import AGREEMENT, HALF_NORM, cells, tex
 from svmcore.theory.derivation.worked import Optimum, Worked
 from svmcore.theory.leave_one_out import is_countable, left_out_errors
 from svmcore.theory.pair_problem import PairProblem
@@ -18,7 +17,7 @@ def hinge_form(worked: Worked, optimum: Optimum) -> Detail:
     hinge = r"\max\bigl(0,\, 1 - y_i f(\mathbf x_i)\bigr)"
     half, penalty = optimum.norm_squared / 2, optimum.penalty
     columns = {
-        r"$y_i f(\mathbf x_i)$": cells(optimum.agreement),
+        f"${AGREEMENT}$": cells(optimum.agreement),
         "Loss": cells(optimum.slack),
         "On the hinge": [
             "the slope" if value < 1 else "the corner" if value == 1 else "the flat"
@@ -36,7 +35,7 @@ def hinge_form(worked: Worked, optimum: Optimum) -> Detail:
             r"$\alpha_i = 0$, and one in the corner may have anything between. A row on the wrong "
             "side loses 1 or more, so the total loss bounds the number of training errors."
         ),
-        Table("Each row on the hinge loss", worked.id_column | columns),
+        worked.table("Each row on the hinge loss", columns),
         text("Over all the rows, the two terms come to"),
         formula(f"{tex(half)} + {tex(penalty)}", f"= {tex(half + penalty)}."),
     ]

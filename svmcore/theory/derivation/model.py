@@ -15,8 +15,8 @@ from svmcore.theory.derivation.notation import (
     sub,
     tex,
     vector,
+    x_of,
 )
-from svmcore.theory.derivation.setup import coordinate
 from svmcore.theory.derivation.worked import Optimum, Worked
 
 MAX_MONOMIALS = 10  # a cubic in two features
@@ -25,15 +25,14 @@ F = r"f(\mathbf x)"
 
 
 def recovered(worked: Worked, optimum: Optimum) -> list[Block]:
-    assert worked.alpha is not None
     places, more = worked.support_terms()
-    beta = [tex(worked.alpha[i] * worked.y[i]) for i in places]
+    beta = [tex(optimum.alpha[i] * worked.y[i]) for i in places]
     w = equals(r"\mathbf w", signed_sum(zip(beta, map(worked.image, places), strict=True), more))
     if optimum.w is not None:
         w.append(f"= {vector([tex(x) for x in optimum.w[:MAX_WEIGHTS]], len(optimum.w))}")
         f = equals(F, _affine(worked, optimum.w, optimum.b))
     else:
-        kernels = [rf"K(\mathbf {sub('x', worked.ids[i])}, \mathbf x)" for i in places]
+        kernels = [rf"K({x_of(worked.ids[i])}, \mathbf x)" for i in places]
         f = equals(F, _plus(signed_sum(zip(beta, kernels, strict=True), more), optimum.b))
     blocks: list[Block] = [
         text(r"The support vectors give $\mathbf w$:"),
@@ -68,13 +67,12 @@ def _plus(parts: list[str], b: Number) -> list[str]:
 
 
 def _affine(worked: Worked, w: np.ndarray, b: Number) -> list[str]:
-    terms = [(tex(x), coordinate("x", j, worked)) for j, x in enumerate(w[:MAX_WEIGHTS])]
+    terms = [(tex(x), worked.coordinate("x", j)) for j, x in enumerate(w[:MAX_WEIGHTS])]
     return _plus(signed_sum(terms, more=len(w) > MAX_WEIGHTS), b)
 
 
 def _intercept(worked: Worked, optimum: Optimum) -> list[Block]:
-    assert worked.alpha is not None
-    free = np.flatnonzero((worked.alpha > 0) & (worked.alpha < worked.C))
+    free = optimum.free
     if not len(free):
         low, high = optimum.b_range
         allowed = f"only $b = {tex(low)}$."
@@ -84,7 +82,7 @@ def _intercept(worked: Worked, optimum: Optimum) -> list[Block]:
         cause = "Every support vector is at its bound, so none has to lie on the margin."
         return [text(f"{cause} The rows' inequalities allow {allowed}")]
     row, y = worked.ids[free[0]], worked.y[free[0]]
-    x = rf"\mathbf {sub('x', row)}"
+    x = x_of(row)
     g = rf"\mathbf w \cdot {x}" if worked.linear else rf"\sum_i \alpha_i y_i K(\mathbf x_i, {x})"
     return [
         text(f"Row {row} must lie on the margin, which gives $b$:"),
@@ -100,8 +98,8 @@ def monomial_sums(worked: Worked, optimum: Optimum, terms: list[Monomial]) -> li
     """Σ αᵢyᵢ m(xᵢ) over all the rows, for each monomial m of φ."""
     solution = optimum.pair.solution
     X, beta = solution.X[solution.support], (solution.alpha * solution.y)[solution.support]
-    if worked.exact and worked.alpha is not None:
-        X, beta = worked.X, worked.alpha * worked.y
+    if worked.exact:
+        X, beta = worked.X, optimum.alpha * worked.y
     sums = []
     for term in terms:
         parts = beta * term.of(X)
@@ -112,7 +110,7 @@ def monomial_sums(worked: Worked, optimum: Optimum, terms: list[Monomial]) -> li
 
 def monomial_symbol(worked: Worked, term: Monomial) -> str:
     return " ".join(
-        coordinate("x", feature, worked) + f"^{{{power}}}" * (power > 1)
+        worked.coordinate("x", feature) + f"^{{{power}}}" * (power > 1)
         for feature, power in term.powers.items()
     )
 

@@ -15,6 +15,10 @@ MAX_COORDINATES = 4  # of a row; more would not fit in a table on a phone
 MAX_WEIGHTS = 30  # of w, and terms of the model, which may run over several lines
 MAX_SIMPLIFIED = 100  # the largest whole factor that is looked for under a root
 
+HALF_NORM = r"\tfrac12 \|\mathbf w\|^2"
+AGREEMENT = r"y_i f(\mathbf x_i)"
+BALANCE = r"\sum_i \alpha_i y_i = 0"
+
 
 def tex(value: Number, digits: int = 4) -> str:
     """A fraction if the value is exact and short, and otherwise a rounded decimal."""
@@ -75,6 +79,14 @@ def vector(entries: Sequence[str], length: int) -> str:
     shown = [*entries, *[r"\dots"] * (length > len(entries))]
     inside = r",\,\allowbreak ".join(shown)
     return rf"\left({inside}\right)" if r"\frac" in inside else f"({inside})"
+
+
+def alpha_of(row: object) -> str:
+    return sub(r"\alpha", row)
+
+
+def x_of(row: object) -> str:
+    return rf"\mathbf {sub('x', row)}"
 
 
 def sub(symbol: str, *indexes: object) -> str:

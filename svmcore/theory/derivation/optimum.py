@@ -5,21 +5,17 @@ from svmcore.theory.derivation.document import Block, Section, Table, formula, t
 from svmcore.theory.derivation.feature_space import kernel_trick
 from svmcore.theory.derivation.loss import hinge_form
 from svmcore.theory.derivation.model import recovered
-from svmcore.theory.derivation.notation import Number, cells, is_short, tex
-from svmcore.theory.derivation.primal import HALF_NORM
+from svmcore.theory.derivation.notation import AGREEMENT, HALF_NORM, Number, cells, is_short, tex
 from svmcore.theory.derivation.worked import Optimum, Worked
 from svmcore.theory.optima import Optima, rounded_up
 from svmcore.wording import counted
 
-AGREEMENT = r"y_i f(\mathbf x_i)"
 SHORT_PLACES = [place.removesuffix(" the margin") for place in PLACES]  # to fit on one line
 VALUE_DIGITS = 7  # enough to see two values agree, and few enough for a phone
 
 
-def slackness(worked: Worked) -> Section:
-    optimum, alpha = worked.optimum, worked.alpha
-    assert optimum is not None
-    assert alpha is not None
+def slackness(worked: Worked, optimum: Optimum) -> Section:
+    alpha = optimum.alpha
     room = f"{AGREEMENT} - 1" + ("" if worked.hard else r" + \xi_i")
     pinned = "Any support vector $s$ lies"
     if not worked.hard:
@@ -45,7 +41,7 @@ def slackness(worked: Worked) -> Section:
     numbers: list[Block] = [
         *recovered(worked, optimum),
         text("Wherever a row lies, outside, on or inside the margin, one factor is 0:"),
-        Table("Complementary slackness, row by row", worked.id_column | columns),
+        worked.table("Complementary slackness, row by row", columns),
     ]
     if len(idle := worked.ids[(alpha == 0) & (spare == 0)]):
         both = f"Both can be: row {idle[0]} lies on the margin, yet is no support vector."
@@ -125,7 +121,7 @@ def _bound(worked: Worked) -> list[Block]:
             rf"with $\alpha_i = 0$, {worked.support - bounded:,} in between and {bounded:,} at "
             f"the bound, with {counted(violators, 'violator')}."
         ),
-        Table("Slackness of the bound, row by row", worked.id_column | columns),
+        worked.table("Slackness of the bound, row by row", columns),
         hinge_form(worked, optimum),
     ]
 
@@ -146,9 +142,7 @@ def _least_bound(worked: Worked, largest: Number) -> Block:
     )
 
 
-def certificate(worked: Worked) -> Section:
-    optimum = worked.optimum
-    assert optimum is not None
+def certificate(worked: Worked, optimum: Optimum) -> Section:
     argument: list[Block] = [
         text(
             r"Any $\alpha$ that the dual allows has a value $D$ no greater than the value $P$ of "

@@ -4,19 +4,20 @@ import math
 
 import numpy as np
 
-from svmcore.theory.derivation.document import Block, Section, Table, formula, text
+from svmcore.theory.derivation.document import Block, Section, formula, text
 from svmcore.theory.derivation.notation import (
+    AGREEMENT,
+    HALF_NORM,
     cells,
     given,
     root,
     signed_sum,
     sub,
     tex,
+    x_of,
 )
-from svmcore.theory.derivation.setup import coordinate
 from svmcore.theory.derivation.worked import Worked
 
-HALF_NORM = r"\tfrac12 \|\mathbf w\|^2"
 MAX_EXPANDED = 2  # features; with more, w·x is left as a dot product
 
 
@@ -26,7 +27,7 @@ def distance(worked: Worked) -> Section:
             r"$\mathbf w$ is normal to the boundary, and $f$ changes by $\|\mathbf w\|$ for each "
             "unit moved along it. So a row's distance from the boundary is"
         ),
-        formula(rf"d_i = \frac{{y_i\,(\mathbf w \cdot {worked.phi} + b)}}{{\|\mathbf w\|}}."),
+        formula(rf"d_i = \frac{{{worked.constrained}}}{{\|\mathbf w\|}}."),
         text(
             "The factor $y_i$ makes it positive on the row's own side and negative on the wrong "
             "one. A hard **margin** is the least of these distances, and we make it as large as "
@@ -52,7 +53,7 @@ def _distances(worked: Worked) -> list[Block]:
         ]
     norm = math.sqrt(optimum.norm_squared)
     columns = {
-        r"$y_i f(\mathbf x_i)$": cells(optimum.agreement),
+        f"${AGREEMENT}$": cells(optimum.agreement),
         "$d_i$": cells(optimum.agreement.astype(float) / norm),
     }
     remark = "That is the margin."
@@ -63,13 +64,12 @@ def _distances(worked: Worked) -> list[Block]:
             rf"The boundary that we are about to find has $\|\mathbf w\| = "
             f"{root(optimum.norm_squared)}$. In {worked.outcome.units}, the distances are:"
         ),
-        Table("Each row's distance from the boundary", worked.id_column | columns),
+        worked.table("Each row's distance from the boundary", columns),
         text(f"The least over all rows is ${tex(float(optimum.least) / norm)}$. {remark}"),
     ]
 
 
 def primal(worked: Worked) -> Section:
-    agreement = rf"y_i\,(\mathbf w \cdot {worked.phi} + b)"
     argument: list[Block] = [
         text(
             r"Multiplying $\mathbf w$ and $b$ by the same positive number moves no boundary. "
@@ -80,7 +80,7 @@ def primal(worked: Worked) -> Section:
     if worked.hard:
         argument += [
             formula(rf"\min_{{\mathbf w,\, b}}\; {HALF_NORM}"),
-            formula(r"\text{subject to}\quad", rf"{agreement} \ge 1."),
+            formula(r"\text{subject to}\quad", rf"{worked.constrained} \ge 1."),
         ]
     else:
         argument += [
@@ -92,7 +92,9 @@ def primal(worked: Worked) -> Section:
                 rf"\min_{{\mathbf w,\, b,\, \xi}}\; {HALF_NORM} + \sum_i {worked.bound}\,\xi_i"
             ),
             formula(
-                r"\text{subject to}\quad", rf"{agreement} \ge 1 - \xi_i,\quad", r"\xi_i \ge 0."
+                r"\text{subject to}\quad",
+                rf"{worked.constrained} \ge 1 - \xi_i,\quad",
+                r"\xi_i \ge 0.",
             ),
         ]
     argument.append(
@@ -104,7 +106,7 @@ def primal(worked: Worked) -> Section:
         constraints.append(rf"${_agreement(worked, place)} \ge {floor}$")
     numbers: list[Block] = [
         text(f"Each of the {len(worked.problem.y):,} rows gives a constraint. {_prices(worked)}"),
-        Table("The primal's constraints", worked.id_column | {"Constraint": constraints}),
+        worked.table("The primal's constraints", {"Constraint": constraints}),
     ]
     return Section("2. Fix the scale: the primal", argument, numbers)
 
@@ -129,23 +131,22 @@ def _agreement(worked: Worked, place: int, sign: int = 1) -> str:
     """±yᵢ(w·φ(xᵢ) + b) for one row, with w and b left unknown."""
     y, x = sign * worked.y[place], worked.X[place]
     if worked.linear and len(x) <= MAX_EXPANDED:
-        terms = [(given(y * value), coordinate("w", j, worked)) for j, value in enumerate(x)]
+        terms = [(given(y * value), worked.coordinate("w", j)) for j, value in enumerate(x)]
     else:
-        image = rf"\mathbf {sub('x', worked.ids[place])}" if worked.linear else worked.image(place)
+        image = x_of(worked.ids[place]) if worked.linear else worked.image(place)
         terms = [(str(y), rf"\mathbf w \cdot {image}")]
     return " ".join(signed_sum([*terms, (str(y), "b")]))
 
 
 def lagrangian(worked: Worked) -> Section:
-    agreement = rf"y_i\,(\mathbf w \cdot {worked.phi} + b)"
     opening = r"Give each constraint a multiplier $\alpha_i \ge 0$, the price of breaking it"
     if worked.hard:
-        general = [rf"+ \sum_i \alpha_i \bigl(1 - {agreement}\bigr)."]
+        general = [rf"+ \sum_i \alpha_i \bigl(1 - {worked.constrained}\bigr)."]
     else:
         opening += r", and each $\xi_i \ge 0$ a multiplier $\mu_i \ge 0$"
         general = [
             rf"+ \sum_i ({worked.bound} - \mu_i)\,\xi_i",
-            rf"+ \sum_i \alpha_i \bigl(1 - \xi_i - {agreement}\bigr).",
+            rf"+ \sum_i \alpha_i \bigl(1 - \xi_i - {worked.constrained}\bigr).",
         ]
     argument: list[Block] = [
         text(f"{opening}:"),

@@ -77,7 +77,7 @@ def _data(worked: Worked) -> list[Block]:
         for place, column in enumerate(columns[:MAX_COORDINATES]):
             runs += [
                 ", " * bool(place),
-                f"${coordinate('x', place, worked)}$ = “",
+                f"${worked.coordinate('x', place)}$ = “",
                 Name(column),
                 "”",
             ]
@@ -91,19 +91,14 @@ def _data(worked: Worked) -> list[Block]:
     return [rows, text(*runs)] if runs else [rows]
 
 
-def coordinate(letter: str, place: int, worked: Worked) -> str:
-    """x₁, x₂ and so on, or plain x where there is one feature."""
-    return letter if worked.X.shape[1] == 1 else f"{letter}_{{{place + 1}}}"
-
-
 def _rows(worked: Worked) -> Table:
     names = worked.outcome.row_names(worked.problem.rows[worked.shown])
-    columns: dict[str, Sequence[Run]] = {**worked.id_column}
+    columns: dict[str, Sequence[Run]] = {}
     if names is not None:
         columns["Identifier"] = [Name(name) for name in names]
     columns[r"$\mathbf x_i$"] = [f"${worked.point(place)}$" for place in range(len(worked.y))]
     columns["$y_i$"] = [f"${y:+d}$" for y in worked.y]
-    return Table("The rows", columns)
+    return worked.table("The rows", columns)
 
 
 def _remarks(worked: Worked) -> list[Block]:

@@ -1,7 +1,7 @@
 """Step 5's algebra: w = Σ αᵢyᵢφ(xᵢ) put into the Lagrangian, one term at a time."""
 
 from svmcore.theory.derivation.document import Block, Detail, formula, text
-from svmcore.theory.derivation.primal import HALF_NORM
+from svmcore.theory.derivation.notation import HALF_NORM
 from svmcore.theory.derivation.worked import Worked
 
 PAIRS = r"\sum_{i,\, j} \alpha_i \alpha_j y_i y_j"

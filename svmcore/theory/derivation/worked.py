@@ -1,6 +1,7 @@
 """The numbers that a derivation quotes: a few rows' worth, as fractions where those are proved."""
 
 import math
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
@@ -9,7 +10,8 @@ import numpy as np
 from svmcore.experiment.result import Outcome, PairResult
 from svmcore.kernels import Floats, Ints, Kernel, Linear
 from svmcore.theory.derivation import exact
-from svmcore.theory.derivation.notation import MAX_COORDINATES, Number, given, sub, vector
+from svmcore.theory.derivation.document import Run, Table
+from svmcore.theory.derivation.notation import MAX_COORDINATES, Number, given, sub, vector, x_of
 from svmcore.theory.pair_problem import PairProblem
 
 MAX_IN_FULL = 20  # rows; the largest textbook case has 18
@@ -22,6 +24,8 @@ MAX_EXACT_FEATURES = 50  # rational arithmetic is slow, and nobody works more by
 @dataclass(frozen=True, eq=False)
 class Optimum:
     pair: PairResult
+    alpha: np.ndarray  # of the rows shown
+    free: Ints  # those of them with 0 < α < C
     w: np.ndarray | None
     b_range: tuple[Number, Number]
     agreement: np.ndarray  # y·f(x) of the rows shown
@@ -88,8 +92,17 @@ class Worked:
         return r"\mathbf x_i" if self.linear else r"\varphi(\mathbf x_i)"
 
     @property
-    def id_column(self) -> dict[str, list[str]]:
-        return {"Row": [f"${row}$" for row in self.ids]}
+    def constrained(self) -> str:
+        """y·f of row i, with w and b written out."""
+        return rf"y_i\,(\mathbf w \cdot {self.phi} + b)"
+
+    def coordinate(self, letter: str, feature: int) -> str:
+        """x₁, x₂ and so on, or plain x where there is one feature."""
+        return letter if self.X.shape[1] == 1 else sub(letter, feature + 1)
+
+    def table(self, title: str, columns: Mapping[str, Sequence[Run]]) -> Table:
+        """A line for each row shown, under its number."""
+        return Table(title, {"Row": [f"${row}$" for row in self.ids], **columns})
 
     def point(self, place: int) -> str:
         return vector([given(x) for x in self.X[place, :MAX_COORDINATES]], self.X.shape[1])
@@ -97,7 +110,7 @@ class Worked:
     def image(self, place: int) -> str:
         """A row in feature space: its coordinates if it has any, or else its symbol."""
         if not self.linear:
-            return rf"\varphi(\mathbf {sub('x', self.ids[place])})"
+            return rf"\varphi({x_of(self.ids[place])})"
         return self.point(place) if self.X.shape[1] > 1 else f"({self.point(place)})"
 
     def all_terms(self, most: int = MAX_IN_FULL) -> tuple[Ints, bool]:
@@ -166,6 +179,8 @@ def _rounded_optimum(pair: PairResult, shown: Ints) -> Optimum:
     agreement, soft = cleaned(pair.agreement), np.isfinite(solution.C)
     return Optimum(
         pair,
+        solution.alpha[shown],
+        _free(solution.alpha[shown], solution.C[shown]),
         None if solution.w is None else cleaned(solution.w, reach),
         (low, high) if high - low > 2 * solution.tolerance else ((low + high) / 2,) * 2,
         agreement[shown],
@@ -174,6 +189,10 @@ def _rounded_optimum(pair: PairResult, shown: Ints) -> Optimum:
         float(solution.alpha.sum()),
         float(solution.C[soft] @ pair.slack[soft]),
     )
+
+
+def _free(alpha: np.ndarray, C: np.ndarray) -> Ints:
+    return np.flatnonzero((alpha > 0) & (alpha < C))
 
 
 def _exactly(worked: Worked) -> Worked | None:
@@ -197,6 +216,8 @@ def _exactly(worked: Worked) -> Worked | None:
     agreement = y * (g + (low + high) / 2)
     optimum = Optimum(
         pair,
+        alpha,
+        _free(alpha, C),
         (alpha * y) @ X if worked.linear else None,
         (low, high),
         agreement,

@@ -2,8 +2,7 @@
 
 from svmcore.experiment.result import Outcome
 from svmcore.theory.derivation.document import Block, Name, formula, text
-from svmcore.theory.derivation.notation import GIVEN_DIGITS, given
-from svmcore.theory.derivation.primal import HALF_NORM
+from svmcore.theory.derivation.notation import GIVEN_DIGITS, HALF_NORM, given
 from svmcore.theory.derivation.setup import kernel_formula
 from svmcore.theory.pair_problem import PairProblem
 

@@ -1,10 +1,11 @@
 """A set as one download: question sheets, worked keys, and a CSV of links and answers."""
 
-import csv
 import io
 import zipfile
 from collections.abc import Sequence
 from html import escape
+
+import pandas as pd
 
 from svmcore.experiment.result import fit
 from svmcore.theory.derivation import dual, optimum
@@ -52,6 +53,7 @@ def _question_sheet(exercise: Exercise, worked: Worked, html: Html) -> str:
 
 def _key(exercise: Exercise, worked: Worked, html: Html) -> str:
     """The answer, and then the steps of the derivation that a student is marked on."""
+    assert worked.optimum is not None  # every problem was built from its answer
     answer = exercise.answer
     bound = "" if worked.hard else f", with $C = {exercise.C:g}$"
     results = [
@@ -67,8 +69,8 @@ def _key(exercise: Exercise, worked: Worked, html: Html) -> str:
     ]
     steps = {
         "The dual": dual.dual(worked),
-        "The model": optimum.slackness(worked),
-        "Primal equals dual": optimum.certificate(worked),
+        "The model": optimum.slackness(worked, worked.optimum),
+        "Primal equals dual": optimum.certificate(worked, worked.optimum),
     }
     parts = [f"<h1>Key to problem {exercise.number}</h1>", html.blocks(summary)]
     parts.append(graph_paper(exercise, solved=True))
@@ -79,38 +81,25 @@ def _key(exercise: Exercise, worked: Worked, html: Html) -> str:
 
 
 def _answers(problems: Sequence[Exercise]) -> bytes:
+    return pd.DataFrame(map(_answer, problems)).to_csv(index=False, lineterminator="\r\n").encode()
+
+
+def _answer(exercise: Exercise) -> dict[str, object]:
     """Numbers are decimals: a spreadsheet would take a lone 1/4 for a date."""
 
     def bracketed(values: Sequence[object]) -> str:
         return f"({', '.join(map(str, values))})"
 
-    table = io.StringIO()
-    lines = csv.writer(table)
-    lines.writerow(
-        [
-            "problem",
-            "link",
-            "points",
-            "y",
-            "C",
-            "support vectors",
-            "w1",
-            "w2",
-            "b",
-            "margin",
-            "alpha",
-            "exact (w1, w2, b)",
-        ]
-    )
-    for exercise in problems:
-        answer = exercise.answer
-        points = " ".join(map(bracketed, exercise.X.astype(int).tolist()))
-        lines.writerow(
-            [
-                *(exercise.number, exercise.link, points, bracketed(exercise.y.tolist())),
-                *(f"{exercise.C:g}", bracketed(answer.support)),
-                *(f"{value:.10g}" for value in (*exercise.w, exercise.b, exercise.margin)),
-                *(bracketed(answer.alpha), bracketed([*answer.w, answer.b])),
-            ]
-        )
-    return table.getvalue().encode()
+    answer, (w1, w2) = exercise.answer, exercise.w
+    model = {"w1": w1, "w2": w2, "b": exercise.b, "margin": exercise.margin}
+    return {
+        "problem": exercise.number,
+        "link": exercise.link,
+        "points": " ".join(map(bracketed, exercise.X.astype(int).tolist())),
+        "y": bracketed(exercise.y.tolist()),
+        "C": f"{exercise.C:g}",
+        "support vectors": bracketed(answer.support),
+        **{name: f"{value:.10g}" for name, value in model.items()},
+        "alpha": bracketed(answer.alpha),
+        "exact (w1, w2, b)": bracketed([*answer.w, answer.b]),
+    }

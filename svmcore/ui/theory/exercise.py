@@ -53,7 +53,7 @@ def _rows(found: Outcome, problem: PairProblem) -> None:
     ours = [problem.numbers[: len(X)], np.where(problem.y[: len(X)] > 0, "+1", "−1")]
     names = unique_names(["Row", "y", *found.columns[:MAX_FEATURES_SHOWN]])
     table = pd.DataFrame(dict(zip(names, [*ours, *X.T], strict=True)))
-    show_table(table, DIGITS, alt="The rows of the exercise")
+    show_table(table, DIGITS, width="content", alt="The rows of the exercise")
     if X.shape != problem.X.shape:
         rows, features = problem.X.shape
         st.caption(
