@@ -15,6 +15,12 @@ from svmcore.wording import on_lines, quoted
 
 Format = Literal["text", "workbook", "libsvm", "arff", "parquet", "matlab", "frame"]
 
+# The likeliest cause, where a table of one column is refused.
+ONE_COLUMN = (
+    "The file was read as one column. If it has more, set its separator, or split it with a "
+    "spreadsheet's Text to Columns."
+)
+
 # White space, with its no-break and zero-width kinds, stray byte-order marks and DOS's end mark.
 _PADDING = " \t\r\n\f\v\x1a\xa0\u2009\u200b\u202f\u3000\ufeff"
 

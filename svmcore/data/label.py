@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from svmcore.data import limits
+from svmcore.data.cells import ONE_COLUMN
 from svmcore.data.classes import class_text, is_numeric, natural_order
 from svmcore.data.numbers import are_whole
 from svmcore.data.poor_features import DATE, SPLIT, left_out, words
@@ -100,6 +101,8 @@ def settled_label(table: Table) -> str:
         if reason := found.doubt if isinstance(found, Candidate) else found:
             which = f"The last column, {quoted(name)}," if name == last else quoted(name)
             passed_over.append(f"{which} {reason}.")
+    if frame.shape[1] == 1:
+        passed_over.append(ONE_COLUMN)
     raise LabelQuestion(tuple(sorted(candidates.values(), key=rank)), tuple(passed_over))
 
 

@@ -3,7 +3,7 @@
 import io
 from dataclasses import dataclass, replace
 
-from svmcore.data.cells import Cells, ReadOptions
+from svmcore.data.cells import ONE_COLUMN, Cells, ReadOptions
 from svmcore.data.classes import is_numeric, squeezed
 from svmcore.data.limits import MAX_BYTES
 from svmcore.data.reading import TableSource, read_cells
@@ -61,9 +61,14 @@ def match_columns(cells: Cells, schema: Schema, label: str) -> Matching:
             "The training file had no header, so nothing shows that these columns are the same. "
             "If they are, and in the same order, remove the header."
         )
+    # A column that was renamed is among those that training did not have.
+    trained = {*schema.columns, *sources.values()}
+    present = sorted(cells.frame.columns, key=trained.__contains__)
+    if len(present) == 1 and not sources and len(missing) > 1:
+        advice = ONE_COLUMN
     raise DataError(
         f"The file lacks {counted(len(missing), 'column')} that the model needs: "
-        f"{quoted_list(missing)}. It has {quoted_list(list(cells.frame.columns))}. {advice}"
+        f"{quoted_list(missing)}. It has {quoted_list(present)}. {advice}"
     )
 
 

@@ -17,9 +17,11 @@ LARGEST_EXACT = 1e15
 _LONG = 1000  # cells in a column
 
 # These patterns mean the same to Python's `re` and to Arrow.
-_CURRENCY = "[$€£¥₹₩₽]"
+_SYMBOL = "[$€£¥₹₩₽]"
+# Any three capitals would not do, since INV 1001 names an invoice.
+CURRENCY = rf"(?:{_SYMBOL}|[A-Z]{{1,2}}\$|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN|BRL)"
 _MINUS = "[-−–]"
-_UNIT = rf" ?(?:{_CURRENCY}|[%‰]|°[CF]?|[kmc]?m|[km]?g|m?[ls])| [^\s\d().,;|+-][^\s,;|()]{{0,9}}"
+_UNIT = rf" ?(?:{_SYMBOL}|[%‰]|°[CF]?|[kmc]?m|[km]?g|m?[ls])| [^\s\d().,;|+-][^\s,;|()]{{0,9}}"
 _EXPONENT = r"(?:[eE][-+−]?\d+)?"
 
 
@@ -30,10 +32,10 @@ def _digits(decimal: str, thousands: str) -> str:
 
 
 def _decorated(digits: str) -> str:
-    amount = rf"(?:{_CURRENCY} ?)?{digits}(?:{_UNIT})?"
+    amount = rf"(?:{CURRENCY} *)?{digits}(?:{_UNIT})?"
     return (
-        rf"'?(?:(?:\+|{_MINUS})?{amount}|{_CURRENCY} ?{_MINUS}{digits}|{amount}-"
-        rf"|{_CURRENCY}?\({amount}\))|[-+]?(?i:inf|infinity)"
+        rf"'?(?:(?:\+|{_MINUS})?{amount}|{CURRENCY} *{_MINUS}{digits}|{amount}-"
+        rf"|(?:{CURRENCY} *)?\({amount}\))|[-+]?(?i:inf|infinity)"
     )
 
 
@@ -42,6 +44,8 @@ _WRITTEN_WITH = {".": _decorated(_digits(".", ",")), ",": _decorated(_digits(","
 NUMBER = "|".join(_WRITTEN_WITH.values())
 _AMBIGUOUS = r"\D*\d{1,3}[.,]\d{3}(?:[^\d.,eE].*)?"
 _AROUND_DIGITS = rf"^[^\d.,]+|(?:{_UNIT})?[-)]?$"
+# A spreadsheet's accounting format writes zero as a dash beside the currency.
+_DASH_FOR_ZERO = rf"^(?:({CURRENCY}) *-|- *({CURRENCY}))$"
 _SIGNS = "-−–+()'%$€£ "
 _NOT_UNIT = "0123456789-−–+()'’., "
 _ALL_BUT_UNIT = r"^(?i:inf|infinity)$|^[eE](?:$|[-+−\d])|\d[eE]|[-−–+()'’.,\d ]"
@@ -105,7 +109,7 @@ def is_ambiguous(cells: pa.Array) -> NDArray[np.bool_]:
 
 
 def is_currency(unit: str) -> bool:
-    return re.fullmatch(_CURRENCY, unit) is not None
+    return re.fullmatch(CURRENCY, unit) is not None
 
 
 def written_numbers(cells: pa.Array, decimal: str, strict: bool) -> Numbers:
@@ -114,7 +118,7 @@ def written_numbers(cells: pa.Array, decimal: str, strict: bool) -> Numbers:
     `decimal` settles the ambiguous cells. Unless `strict`, a cell that can only be read with the
     other mark is read with that.
     """
-    written, cells = cells, _normalised(cells)
+    written, cells = cells, pc.replace_substring_regex(_normalised(cells), _DASH_FOR_ZERO, r"\1\20")
     values = np.full(len(cells), np.nan)
     bare = matches(cells, rf"[-+]?(?:\d+[{decimal}]?\d*|[{decimal}]\d+)(?:[eE][-+]?\d+)?")
     values[bare] = plain_numbers(cells.filter(bare), decimal)
@@ -127,8 +131,7 @@ def written_numbers(cells: pa.Array, decimal: str, strict: bool) -> Numbers:
             values[chosen] = _values(cells.filter(chosen), mark)
             rewritten |= chosen
     units = _units(pc.if_else(rewritten, cells, pa.scalar("", cells.type)))
-    if cells is not written:
-        rewritten |= as_mask(pc.not_equal(cells, written))
+    rewritten |= as_mask(pc.not_equal(cells, written))
     return Numbers(values, rewritten & ~np.isnan(values), units)
 
 

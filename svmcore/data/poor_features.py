@@ -42,6 +42,11 @@ _DATE = (
     r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d\d(\d\d)?|\d\d?:\d\d(:\d\d)?"
     r"|\d\d?[- ][A-Za-z]{3,9}[- ]\d\d(\d\d)?|[A-Za-z]{3,9} \d\d?, \d{4})([ T].*)?"
 )
+# A month is a date too: as a category, the next one would never have been seen.
+_MONTH = (
+    r"(19|20)\d\d[-/](0[1-9]|1[0-2])|(0?[1-9]|1[0-2])/(19|20)\d\d"
+    r"|(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)(-\d\d|[a-z]{0,6}[- ](19|20)\d\d)"
+)
 _DATE_NAMES = {"date", "datetime", "timestamp", "datum"}
 # Excel's day number for 1954. Under a date's name, larger numbers are days or seconds.
 _EARLIEST_SERIAL = 20_000
@@ -184,7 +189,7 @@ def _text_reason(spoken: str, values: pd.Series) -> str | None:
     mostly_distinct = 2 * distinct > len(values)
     if mostly_distinct and _IDENTIFIER_NAME.fullmatch(spoken):
         return IDENTIFIER
-    if glance.str.fullmatch(_DATE).mean() > 0.5:
+    if glance.str.fullmatch(f"(?:{_DATE}|{_MONTH})").mean() > 0.5:
         return DATE
     if distinct == len(values) >= _FEWEST_NAMES:
         # A code or a person's name has up to three words; more make a sentence.

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from difflib import get_close_matches
 
-from svmcore.data.cells import Cells
+from svmcore.data.cells import ONE_COLUMN, Cells
 from svmcore.data.classes import class_order, class_text
 from svmcore.data.label import LabelQuestion, label_column, settled_label
 from svmcore.data.poor_features import IDENTIFIER, left_out
@@ -53,10 +54,11 @@ def require_columns(table: Table | Cells, names: Iterable[str]) -> None:
     """Refuse a name that is not one of the table's columns."""
     for name in names:
         if name not in table.frame.columns:
-            raise DataError(
-                f"The table has no column {quoted(name)}. Choose among "
-                f"{quoted_list(table.frame.columns.tolist())}."
-            )
+            present = table.frame.columns.tolist()
+            # Of many columns only a few are named, so those most like it come first.
+            ranked = list(dict.fromkeys(get_close_matches(str(name), present) + present))
+            advice = f"Choose among {quoted_list(ranked)}." if len(present) > 1 else ONE_COLUMN
+            raise DataError(f"The table has no column {quoted(name)}. {advice}")
 
 
 def no_features(table: Table, label: str) -> DataError:

@@ -32,6 +32,11 @@ def column(read):
         (["−2", "(3.5)", "4-", "−1e−1"], [-2, -3.5, -4, -0.1]),
         (["$1,200.50", "-$3", "$-4", "($5)", "6"], [1200.5, -3, -4, -5, 6]),
         (["12,50 €", "1.000,00 €"], [12.5, 1000]),
+        (["USD 1,200.50", "USD -3", "-USD 4"], [1200.5, -3, -4]),
+        (["R$ 1.200,50", "R$ 3,25"], [1200.5, 3.25]),
+        (["CHF 1'200.50", "CHF 3"], [1200.5, 3]),
+        ([" $  1,200.50 ", " $ (17.40)", " $ -   ", " $-   ", "$-"], [1200.5, -17.4, 0, 0, 0]),
+        (["12,50 €", " -   € "], [12.5, 0]),
         (["12%", "0.5 %"], [12, 0.5]),
         (["5 kg", "6.5kg", "7 lb", "1e1 kg"], [5, 6.5, NAN, 10]),
         (["１２", "'3"], [12, 3]),
@@ -46,6 +51,12 @@ def column(read):
 )
 def test_numbers_as_people_write_them(column, cells, values):
     np.testing.assert_array_equal(column(cells).frame["v"], values)
+
+
+@pytest.mark.parametrize("cells", [["INV 1001", "INV 1002"], ["USD", "EUR"], ["$", "$$", "$$$"]])
+def test_what_only_resembles_an_amount_stays_text(column, cells):
+    table = column(cells)
+    assert (table.frame["v"].tolist(), table.notes) == (cells, ())
 
 
 def test_a_decimal_comma_is_not_read_as_thousands(read):

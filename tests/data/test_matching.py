@@ -149,3 +149,29 @@ def test_shares_are_not_taken_for_percentages():
     assert model.predict(workbook(rate=[85]))["Predicted class"].tolist() == ["b"]
     with pytest.raises(DataError, match="may be shares"):
         model.predict(workbook(rate=[0.85]))
+
+
+def test_a_refusal_names_the_likeliest_columns_of_many():
+    frame = pd.DataFrame(np.eye(4, 30)).add_prefix("q").assign(Spend=[1, 2, 8, 9])
+    with pytest.raises(DataError, match="Choose among “Spend”, “q0”"):
+        fit_table(frame.assign(label=list("aabb")), features=["spend"])
+    model = fit_table(frame.assign(label=list("aabb")))
+    with pytest.raises(DataError, match=r"needs: “Spend”\. It has “Outlay”, “q0”"):
+        model.predict(frame.rename(columns={"Spend": "Outlay"}))
+
+
+@pytest.mark.parametrize(
+    "uncut", [TRAINING.replace(",", "~"), "".join(f'"{row}"\n' for row in TRAINING.splitlines())]
+)
+def test_a_file_that_was_not_cut_into_cells_is_refused_as_that(uncut):
+    for label in (None, "label"):
+        with pytest.raises(DataError, match="read as one column"):
+            fit_table(io.BytesIO(uncut.encode()), label)
+    with pytest.raises(DataError, match="read as one column"):
+        match(uncut)
+
+
+@pytest.mark.parametrize("source", [np.eye(2), {"x": [1]}, b"x,y\n1,2\n", None])
+def test_what_is_no_file_or_frame_is_told_what_would_be(source):
+    with pytest.raises(TypeError, match="a path, a binary file or a DataFrame"):
+        fit_table(source)

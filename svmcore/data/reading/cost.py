@@ -80,18 +80,26 @@ def _largest_variable(data: bytes | memoryview) -> int:
 
 
 def _text_cost(data: bytes | memoryview) -> Cost:
-    # Separators and digits are the same bytes in every encoding, bar the zeros of UTF-16.
-    start = bytes(data[:BATCH_CHARACTERS])
-    scale = len(data) / max(len(start), 1)
-    text = start.replace(b"\0", b"").decode("ascii", "ignore")
+    text, scale = _ascii(data[:BATCH_CHARACTERS]), max(len(data) / BATCH_CHARACTERS, 1)
     lines = text.splitlines()
     if is_libsvm(lines):
         # Every row gets every feature, however few it names.
         width = max(map(int, re.findall(r"\b(\d{1,9}):", text)), default=0)
         cells = min(int(scale * len(lines) * width), limits.MAX_CELLS)
         return Cost(cells, _TEXT_COPIES * len(data) + _BYTES_PER_NUMBER * cells)
-    separators = max(map(text.count, ",;\t|")) or len(text.split())
-    cells = min(int(scale * (separators + len(lines))), limits.MAX_CELLS)
-    columns = min(separators // max(len(lines), 1), limits.MAX_COLUMNS)
+    # A wide table starts with its names, which may be much longer than its cells.
+    densest = max(map(_cell_count, (text, _ascii(data[-BATCH_CHARACTERS:]))))
+    cells = min(int(scale * densest), limits.MAX_CELLS)
+    columns = min(_cell_count(text) // max(len(lines), 1), limits.MAX_COLUMNS)
     table = _BYTES_PER_TEXT_CELL * cells + _BYTES_PER_COLUMN * columns
     return Cost(cells, _TEXT_COPIES * len(data) + table, columns)
+
+
+def _ascii(data: bytes | memoryview) -> str:
+    """Separators and digits are the same bytes in every encoding, bar the zeros of UTF-16."""
+    return bytes(data).replace(b"\0", b"").decode("ascii", "ignore")
+
+
+def _cell_count(text: str) -> int:
+    separators = max(map(text.count, ",;\t|"))
+    return separators + len(text.splitlines()) if separators else len(text.split())

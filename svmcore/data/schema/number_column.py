@@ -80,7 +80,7 @@ def _has_digits(written: Written) -> bool:
     cells, filled = written.text, ~written.gaps
     if not filled.any():
         return bool(is_gap(cells, among_numbers=False).all())
-    start = r"^[^A-Za-z]{0,3}[0-9０-９]|^[-+]?(?i:inf|infinity)$"
+    start = rf"^[^A-Za-z]{{0,3}}[0-9０-９]|^[-+( ]*{numbers.CURRENCY}|^[-+]?(?i:inf|infinity)$"
     return bool(2 * (as_mask(pc.match_substring_regex(cells, start)) & filled).sum() > filled.sum())
 
 

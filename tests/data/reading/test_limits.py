@@ -91,6 +91,12 @@ def test_every_format_is_estimated_and_keeps_to_the_row_limit(read, monkeypatch,
         read(data)
 
 
+def test_long_names_do_not_hide_how_many_cells_follow():
+    header = ",".join(f"measurement {index}" for index in range(20_000))
+    data = f"{header}\n".encode() + (b"1," * 19_999 + b"1\n") * 100
+    assert 2e6 <= reading_cost(data).cells < 2.5e6
+
+
 def test_sparse_text_is_estimated_as_the_dense_table_that_it_becomes():
     assert 160e6 <= reading_cost(b"1 10000:1\n" * 2000).memory < 200e6
 
