@@ -4,36 +4,33 @@ import numpy as np
 
 from svmcore.data.dataset import Dataset
 from svmcore.evaluation.explanation import Breakdown
+from svmcore.evaluation.figure_parts import LONGEST_NAME, bars, bars_axis
 from svmcore.evaluation.importance import Importance
-from svmcore.evaluation.score_figures import named_axis
 from svmcore.experiment.result import PairResult
 from svmcore.plots.looks import pair_looks
 from svmcore.plots.style import INK, MUTED, Figure, Trace, axis, colour, escape, figure, rules
 from svmcore.wording import number
 
 MAX_BARS = 20
-LONGEST_NAME = 22
 
 
-def bars_height(bars: int) -> int:
-    return 100 + 27 * min(bars, MAX_BARS)
+def bars_height(count: int) -> int:
+    return 100 + 27 * min(count, MAX_BARS)
 
 
 def importance_figure(importance: Importance) -> Figure:
     names, loss = importance.features[:MAX_BARS], 100 * importance.loss[:MAX_BARS]
-    bars = {
-        "type": "bar",
-        "orientation": "h",
-        "x": loss,
-        "marker": {"color": colour(1, 0.8)},
-        "error_x": {"array": 100 * importance.error[:MAX_BARS], "color": INK, "thickness": 1.2},
-        "hovertext": [escape(name) for name in names],
-        "hovertemplate": "%{hovertext}: %{x:.1f} points<extra></extra>",
-    }
+    losses = bars(
+        loss,
+        "%{hovertext}: %{x:.1f} points",
+        hovertext=[escape(name) for name in names],
+        marker={"color": colour(1, 0.8)},
+        error_x={"array": 100 * importance.error[:MAX_BARS], "color": INK, "thickness": 1.2},
+    )
     return figure(
-        [bars],
+        [losses],
         xaxis=axis("Points of balanced accuracy lost", zeroline=True, zerolinecolor=MUTED),
-        yaxis=names_axis(names),
+        yaxis=bars_axis(names),
         margin={"l": 8, "r": 8, "t": 8, "b": 44},
     )
 
@@ -51,31 +48,18 @@ def terms_figure(
         own = (terms > 0) == (sign > 0)
         marker = {"color": look.colour(0.8), "pattern": {"shape": "/" * (sign < 0)}}
         legend = {"name": f"Towards “{escape(name, LONGEST_NAME)}”", "marker": marker}
-        traces.append(_bars(places[own], starts[own], terms[own]) | legend)
-    total = _bars(np.array([len(terms)]), np.zeros(1), np.array([decision]))
+        traces.append(_steps(places[own], starts[own], terms[own]) | legend)
+    total = _steps(np.array([len(terms)]), np.zeros(1), np.array([decision]))
     return figure(
         [*traces, total | {"marker": {"color": INK}, "showlegend": False}],
         xaxis=axis("Running total"),
-        yaxis=names_axis((*breakdown.names, "f(x)")),
+        yaxis=bars_axis((*breakdown.names, "f(x)")),
         barmode="overlay",
         shapes=[rules("x")[1] | {"line": {"color": MUTED, "width": 1.2}}],
         margin={"l": 8, "r": 8, "t": 32, "b": 44},
     )
 
 
-def _bars(places: np.ndarray, starts: np.ndarray, lengths: np.ndarray) -> Trace:
-    return {
-        "type": "bar",
-        "orientation": "h",
-        "y": places,
-        "base": starts.tolist(),
-        "x": lengths,
-        "width": 0.7,
-        "hovertext": [number(length) for length in lengths],
-        "hovertemplate": "%{hovertext}<extra></extra>",
-    }
-
-
-def names_axis(names: tuple[str, ...]) -> dict[str, object]:
-    ticks = [escape(name, LONGEST_NAME) for name in names]
-    return named_axis("", ticks, range=[len(names) - 0.4, -0.6])
+def _steps(places: np.ndarray, starts: np.ndarray, lengths: np.ndarray) -> Trace:
+    texts = [number(length) for length in lengths]
+    return bars(lengths, "%{hovertext}", hovertext=texts, y=places, base=starts.tolist(), width=0.7)

@@ -22,7 +22,7 @@ SMALLEST_SUM = 0.01  # an f(x) nearer to 0 needs no more decimals than this one
 
 @dataclass(frozen=True, eq=False)
 class Breakdown:
-    """f(x) as a sum: the largest terms, the rest as one, a constant, and any visible rounding."""
+    """f(x) as a sum: a constant, the largest terms, the rest as one, and any visible rounding."""
 
     names: tuple[str, ...]
     terms: Floats
@@ -91,7 +91,8 @@ def _breakdown(
     parts = [(names[index], terms[index]) for index in largest]
     if len(others):
         parts.append((counted(len(others), f"other {noun}"), terms[others].sum()))
-    parts.append(constant)
+    # The shares lead away from the average, whereas b is written last in f(x).
+    parts.insert(0 if constant[0] == AVERAGE else len(parts), constant)
     rounding = f - sum(value for _, value in parts)
     if abs(rounding) > VISIBLE_ROUNDING * max(abs(f), 1):
         parts.append(("Rounding", rounding))

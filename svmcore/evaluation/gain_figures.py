@@ -1,19 +1,15 @@
 """What a model is worth, as pictures: going down its ranking, and its probabilities."""
 
-from typing import Any
-
 import numpy as np
 from sklearn.calibration import calibration_curve
 
-from svmcore.evaluation.bar_figures import names_axis
+from svmcore.evaluation.figure_parts import DOTTED, LONGEST_TICK, bars, bars_axis, line
 from svmcore.evaluation.payoff import Payoff
-from svmcore.evaluation.score_figures import LONGEST_TICK
 from svmcore.evaluation.scores import Scores, thinned
 from svmcore.experiment.held_out import HeldOut
-from svmcore.plots.style import INK, MUTED, Figure, Trace, axis, colour, escape, figure
+from svmcore.plots.style import INK, Figure, axis, colour, escape, figure
 
 MOST_BINS, ROWS_A_BIN = 10, 25  # a share of fewer rows is mostly noise
-_DOTTED = {"color": MUTED, "width": 1.2, "dash": "dot"}
 
 
 def payoff_figure(payoff: Payoff) -> Figure:
@@ -24,23 +20,23 @@ def payoff_figure(payoff: Payoff) -> Figure:
     if payoff.priced:
         title, values = "Held-out profit", np.array(list(map(payoff.profit, acted, found)))
         chosen = payoff.profit(payoff.acted, payoff.found)
-    hover = f"%{{x:,}} rows<br>{title}: %{{y:,.6~r}}<extra></extra>"
+    hover = f"%{{x:,}} rows<br>{title}: %{{y:,.6~r}}"
     simple = {
         "name": "At random",
         "mode": "lines+markers+text",
         "text": ["No one", "Everyone"],
         "textposition": ["bottom right", "middle right"],
         "cliponaxis": False,
-        "line": _DOTTED,
+        "line": DOTTED,
     }
     traces = [
-        _line(acted, values, hover, name="By the model", line={"color": colour(1), "width": 2.4}),
-        _line([0, payoff.rows], [0, float(values[-1])], hover, **simple),
+        line(acted, values, hover, name="By the model", line={"color": colour(1), "width": 2.4}),
+        line([0, payoff.rows], [0, float(values[-1])], hover, **simple),
     ]
     if payoff.rule.goal is not None:
         marker = {"color": INK, "size": 11, "symbol": "diamond"}
         rule = {"name": "This rule", "mode": "markers", "marker": marker}
-        traces.append(_line([payoff.acted], [chosen], hover, **rule))
+        traces.append(line([payoff.acted], [chosen], hover, **rule))
     low, high = min(values.min(), 0), max(values.max(), 0)
     room = 0.12 * (high - low) or 1  # for the word below the start
     return figure(
@@ -62,13 +58,13 @@ def reliability_figure(held: HeldOut) -> Figure:
     bins = int(np.clip(len(given) // ROWS_A_BIN, 2, MOST_BINS))
     shares, means = calibration_curve(held.y == classes, given, n_bins=bins, strategy="quantile")
     top = min(1.15 * float(max(shares.max(), means.max())), 1)
-    hover = "Given %{x:.1%}<br>True for %{y:.1%}<extra></extra>"
+    hover = "Given %{x:.1%}<br>True for %{y:.1%}"
     style = {"mode": "lines+markers", "line": {"color": colour(1), "width": 2.2}}
     rate = {"range": [-0.03 * top, 1.03 * top], "tickformat": ".0%" if top > 0.1 else ".1%"}
     return figure(
         [
-            _line(means, shares, hover, name="Held-out rows", **style),
-            _line([0, 1], [0, 1], "", name="Perfect", line=_DOTTED, hoverinfo="skip"),
+            line(means, shares, hover, name="Held-out rows", **style),
+            line([0, 1], [0, 1], name="Perfect", line=DOTTED),
         ],
         xaxis=axis("Probability given", **rate),
         yaxis=axis("Share that came true", **rate),
@@ -77,22 +73,12 @@ def reliability_figure(held: HeldOut) -> Figure:
 
 def recall_figure(scores: Scores) -> Figure:
     """How much of each class the model finds, against a guess."""
-    bars = {
-        "type": "bar",
-        "orientation": "h",
-        "name": "By the model",
-        "x": np.nan_to_num(scores.recall),
-        "marker": {"color": colour(1, 0.8)},
-        "hovertemplate": "%{x:.1%}<extra></extra>",
-    }
+    recall, marker = np.nan_to_num(scores.recall), {"color": colour(1, 0.8)}
+    found = bars(recall, "%{x:.1%}", name="By the model", marker=marker)
     guess, ends = 1 / len(scores.classes), [-1, len(scores.classes)]
-    dotted = _DOTTED | {"color": INK}  # it crosses the bars
+    dotted = DOTTED | {"color": INK}  # it crosses the bars
     return figure(
-        [bars, _line([guess] * 2, ends, "", name="At random", line=dotted, hoverinfo="skip")],
+        [found, line([guess] * 2, ends, name="At random", line=dotted)],
         xaxis=axis("Share of the class's rows found", range=[0, 1], tickformat=".0%"),
-        yaxis=names_axis(scores.classes),
+        yaxis=bars_axis(scores.classes),
     )
-
-
-def _line(x: Any, y: Any, hover: str, **options: Any) -> Trace:
-    return {"type": "scatter", "mode": "lines", "x": x, "y": y, "hovertemplate": hover, **options}

@@ -14,6 +14,7 @@ from svmcore.experiment.goal import Goal
 from svmcore.wording import amount, counted, number, percent, quoted
 
 TOP_SHARE = 0.2  # of the rows: a short list, where nobody has said how long theirs is
+CENTS_BELOW = 1000  # as in `amount`, but for a whole column alike
 NO_GAIN = "No gain is shown"
 RELIABILITY = (
     "Held-out rows are grouped by the probability that they were given. On the dotted line, a "
@@ -170,5 +171,7 @@ def policy_table(payoff: Payoff) -> pd.DataFrame:
         "Found": [f"{found:,.0f}" for _, found in policies.values()],
     }
     if payoff.priced:
-        table["Profit"] = [amount(payoff.profit(*counts)) for counts in policies.values()]
+        profits = np.array([payoff.profit(*counts) for counts in policies.values()])
+        shown = profits.round() if np.abs(profits).max() >= CENTS_BELOW else profits
+        table["Profit"] = list(map(amount, shown))
     return pd.DataFrame(table)

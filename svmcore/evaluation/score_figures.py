@@ -5,29 +5,21 @@ from typing import Any
 
 import numpy as np
 
+from svmcore.evaluation.figure_parts import DOTTED, LONGEST_TICK, line, named_axis
 from svmcore.evaluation.scores import Scores
 from svmcore.evaluation.tuning import Tuning
 from svmcore.experiment.settings import Settings
 from svmcore.kernels import Floats
 from svmcore.plots.looks import looks_by_name
-from svmcore.plots.style import INK, MUTED, Figure, Trace, axis, colour, escape, figure
+from svmcore.plots.style import INK, Figure, Trace, axis, colour, escape, figure
 from svmcore.wording import number, percent
 
 # Translucent, so that the theme's text colour can be read on every cell, in light and in dark.
 SHADES = [[0, colour(1, 0.06)], [1, colour(1, 0.8)]]
 DASHES = ("solid", "dash", "dashdot", "longdash")
-LONGEST_TICK = 16
 MAX_WRITTEN = 15  # classes whose counts still fit inside the cells
 # Shading stops this far below the best score, or one hopeless corner would flatten all the rest.
 SHADED_RANGE = 0.06
-
-
-def named_axis(title: str, names: Sequence[str], **options: Any) -> dict[str, Any]:
-    """Escaped names at 0, 1, 2, … A category axis would merge names that are shortened alike."""
-    ticks = {"tickvals": list(range(len(names))), "ticktext": list(names)}
-    return axis(
-        title, showgrid=False, fixedrange=True, ticks="", ticklabelstandoff=6, **ticks, **options
-    )
 
 
 def confusion_height(scores: Scores) -> int:
@@ -86,7 +78,7 @@ def search_height(tuning: Tuning) -> int:
 def search_figure(tuning: Tuning) -> Figure:
     """C runs upwards, since it has the most values and a phone has the least width."""
     scores, best = tuning.validation.T, float(np.nanmax(tuning.validation))
-    kernels = [_kernel_name(line[0]) for line in tuning.grid]
+    kernels = [_kernel_name(row[0]) for row in tuning.grid]
     prices = [number(settings.C) for settings in tuning.grid[0]]
     text = [
         ["–" if np.isnan(value) else percent(value).removesuffix("%") for value in row]
@@ -144,33 +136,13 @@ def _curve(
     name = escape(scores.classes[code], LONGEST_TICK)
     dash = DASHES[code % len(DASHES) if len(scores.classes) > 2 else 0]
     look = looks_by_name(scores.classes)[scores.classes[code]]
-    return {
-        "type": "scatter",
-        "mode": "lines",
-        "name": f"“{name}”: {summary}",
-        "x": points[:, 0],
-        "y": points[:, 1],
-        "line": {
-            "color": look.colour(),
-            "width": 2.2,
-            "shape": shape,
-            "dash": dash,
-        },
-        "hovertemplate": f"<b>{name}</b><br>{hover}<extra></extra>",
-    }
+    style = {"color": look.colour(), "width": 2.2, "shape": shape, "dash": dash}
+    x, y = points.T
+    return line(x, y, f"<b>{name}</b><br>{hover}", name=f"“{name}”: {summary}", line=style)
 
 
 def _baseline(ends: list[float]) -> Trace:
-    return {
-        "type": "scatter",
-        "mode": "lines",
-        "name": "Baseline",
-        "legendrank": 1001,
-        "x": [0, 1],
-        "y": ends,
-        "line": {"color": MUTED, "width": 1.2, "dash": "dot"},
-        "hoverinfo": "skip",
-    }
+    return line([0, 1], ends, name="Baseline", line=DOTTED, legendrank=1001)
 
 
 def _rate(title: str) -> dict[str, Any]:

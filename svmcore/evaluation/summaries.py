@@ -33,6 +33,8 @@ NO_REVIEWS = {
     SURPRISES: "No held-out row fell beyond another class's margin.",
     BORDERLINES: f"No held-out row has y·f(x) within ±{BORDERLINE} of a boundary.",
 }
+# Beside cross-validated scores, each of these must say which rows it is of.
+_EASILY_MISTAKEN = ("Training", "Held-out")
 CLASS_FORMATS = {"Precision": "%.1f%%", "Recall": "%.1f%%", "ROC area": "%.3f"}
 
 
@@ -57,7 +59,7 @@ def headlines(scores: Scores, kind: str, decimals: int = 1) -> list[Headline]:
             f"The share of rows given the right class: {right}.",
         ),
         Headline(
-            "Training balanced accuracy" if kind == "Training" else "Balanced accuracy",
+            f"{kind} balanced accuracy" if kind in _EASILY_MISTAKEN else "Balanced accuracy",
             percent(scores.balanced_accuracy, decimals),
             f"Baseline {percent(scores.balanced_baseline)}",
             "The mean of the classes' recalls, so a rare class counts as much as a common one.",

@@ -49,6 +49,12 @@ def test_the_table_and_the_chart_give_the_profit_that_the_rows_add_up_to(evaluat
     assert np.interp(acted.sum(), curve["x"], curve["y"]) == worth[acted].sum()
 
 
+def test_cents_are_not_shown_beside_thousands(evaluation):
+    profits = policy_table(measure_payoff(evaluation, Goal(101.3, 50.7)))["Profit"]
+    assert profits.str.contains(",").any()
+    assert not profits.str.contains(".", regex=False).any()
+
+
 def test_a_capacity_and_a_recall_are_met_on_the_held_out_rows(evaluation):
     assert measure_payoff(evaluation, Goal(capacity=1, out_of=6)).acted == 50
     payoff = measure_payoff(evaluation, Goal(recall=0.8))

@@ -53,9 +53,8 @@ def test_the_terms_sum_to_the_decision_value(data, kernel):
         table = support_terms(result, explanation).dropna(subset="α·y")
         assert (table["α·y"] * table["K(xᵢ, x)"]).to_numpy() == pytest.approx(table["Value"])
         assert explanation.by_feature.terms.sum() == pytest.approx(f)
-        assert explanation.by_feature.names[-1] == (
-            "b" if kernel == "linear" else "The average row"
-        )
+        names = explanation.by_feature.names
+        assert names[-1] == "b" if kernel == "linear" else names[0] == "The average row"
 
 
 def test_digits_lost_between_huge_terms_are_owned_up_to():

@@ -31,6 +31,6 @@ def test_a_curved_model_is_explained_by_the_feature_that_decides():
     result = fitted(uploaded(customers(300), kernel="rbf"))
     row = result.dataset.features.iloc[[0]].assign(income=68.0, noise=0.0, plan="a")
     breakdown = explain(result, row).by_feature
-    assert breakdown.names[0] == "income"
-    assert breakdown.terms[0] > 1
-    assert breakdown.terms[-1] == pytest.approx(result.pairs[0].solution.decision.mean(), abs=0.02)
+    assert breakdown.names[1] == "income"
+    assert breakdown.terms[1] > 1
+    assert breakdown.terms[0] == pytest.approx(result.pairs[0].solution.decision.mean(), abs=0.02)

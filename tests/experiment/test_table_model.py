@@ -98,7 +98,7 @@ def test_the_columns_and_settings_can_be_given():
 @pytest.mark.parametrize(
     ("arguments", "error", "cause"),
     [
-        ({"label": "clas"}, DataError, "no column “clas”. Choose among “id”"),
+        ({"label": "clas"}, DataError, "no column “clas”. Choose among “class”, “id”"),
         ({"positive": "maybe"}, DataError, "no class “maybe”"),
         ({"types": {"income": "date"}}, DataError, "type must be"),
         ({"C": -1}, DataError, "C must be"),

@@ -34,7 +34,7 @@ def test_tuned_settings_are_not_passed_off_as_fairly_scored(app):
     assert "optimistic" not in text(visit(app, "evaluate", "Scores"))
     run(app.segmented_control(key="kernel").set_value("linear"))
     run(app.number_input(key="C").set_value(0.0007))
-    fair = metrics(press(visit(app, "evaluate", "Tuning"), "Tune"))["Balanced accuracy"]
+    fair = metrics(press(visit(app, "evaluate", "Tuning"), "Tune"))["Held-out balanced accuracy"]
     assert "optimistic" not in text(visit(app, "evaluate", "Scores"))
     press(visit(app, "evaluate", "Tuning"), "Use these settings")
     assert app.subheader[0].value == f"Best: C = {experiment_of(app).settings.C:g}"
