@@ -14,6 +14,7 @@ from sklearn.preprocessing import StandardScaler
 from threadpoolctl import threadpool_limits
 
 import svmcore
+from benchmarks.crowd import large_file
 from benchmarks.exports import FORMATS, customers, wide_csv
 from benchmarks.harness import SIZES, Row, cpu_time, growth, run
 from svmcore.evaluation.comparison import compare
@@ -36,6 +37,8 @@ def readers(rows: int, folder: Path) -> Works:
     frame = customers(rows)
     for name, write in FORMATS.items():
         yield f"`read_table`, {name}", partial(svmcore.read_table, io.BytesIO(write(frame)))
+    numbers = b"".join(large_file(0).splitlines(keepends=True)[: rows + 1])
+    yield "`read_table`, CSV of 30 numbers", partial(svmcore.read_table, io.BytesIO(numbers))
     yield "`read_table`, DataFrame", partial(svmcore.read_table, frame)
 
 
