@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from svmcore.data import limits
+from svmcore.errors import DataError
 from svmcore.wording import on_lines, quoted
 
 Format = Literal["text", "workbook", "libsvm", "arff", "parquet", "matlab", "frame"]
@@ -93,7 +94,7 @@ class Cells:
             if dtype.kind not in "iuf" or not isinstance(dtype, np.dtype):
                 column = frame[name].infer_objects()
                 if column.dtype.kind not in "iuf":
-                    column = column.astype("str").fillna("")
+                    column = _as_text(column)
                 elif not isinstance(column.dtype, np.dtype):
                     column = column.astype(np.float64)
                 frame[name] = column
@@ -122,6 +123,13 @@ class Cells:
             for name, numbers in self.stored_numbers.items()
         }
         return replace(self, frame=frame.reset_index(drop=True), lines=lines, stored_numbers=stored)
+
+
+def _as_text(column: pd.Series) -> pd.Series:
+    try:
+        return column.astype("str").fillna("")
+    except UnicodeError:
+        raise DataError(f"{quoted(column.name)} holds binary data. Drop that column.") from None
 
 
 def text_columns(frame: pd.DataFrame) -> list[str]:

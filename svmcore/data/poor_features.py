@@ -1,6 +1,8 @@
 """The columns that would mislead a model or swamp it, and so are left out until they are chosen."""
 
 import re
+from collections.abc import Iterable
+from itertools import takewhile
 from threading import Lock
 from weakref import WeakKeyDictionary
 
@@ -22,7 +24,13 @@ FREE_TEXT = "free text"
 DATE = "date or time"
 MANY_CATEGORIES = "too many categories"
 SPLIT = "train or test marker"
+ANSWER = "an earlier model's answer"
 
+# What scoring puts before a file's own columns. Once its outcomes are known, it may be fitted.
+_ANSWER_NAME = re.compile(
+    r"(Predicted class|f\(x\)( > 0 means)?|Probability|Rank|Correct|Warning|Votes|Runner-up"
+    r"|Its votes)( \(model\))*"
+)
 _IDENTIFIER_NAME = re.compile(
     r"(.* )?(id|uuid|guid)|id .*|index|idx|row( ?(names?|id|num|number))?|no|nr|#|unnamed 0"
 )
@@ -97,7 +105,14 @@ def _reasons(table: Table) -> dict[str, str | None]:
     reasons = {name: _reason(name, column) for name, column in table.frame.items()}
     if _names_the_rows(table, first := table.frame.columns[0]):
         reasons[first] = IDENTIFIER
-    return reasons
+    return reasons | dict.fromkeys(_answers(table.frame.columns), ANSWER)
+
+
+def _answers(names: Iterable[str]) -> list[str]:
+    """They end with the warning. A later "Rank" or "Votes" is the user's own."""
+    leading = list(takewhile(_ANSWER_NAME.fullmatch, names))
+    ends = [place for place, name in enumerate(leading, 1) if name.startswith("Warning")]
+    return leading[: ends[-1]] if ends and leading[0].startswith("Predicted class") else []
 
 
 def _is_serial_name(name: str) -> bool:

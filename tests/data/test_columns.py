@@ -3,7 +3,10 @@
 import math
 
 import numpy as np
+import pandas as pd
 import pytest
+
+from svmcore import DataError, read_table
 
 NAN = math.nan
 
@@ -155,3 +158,9 @@ def test_notes_on_very_many_columns_are_counted(read):
     table = read("1," * 600 + "a\n" + "NA," * 600 + "a\n")
     assert len(table.notes) == 501
     assert "100 more notes" in table.notes[-1].message
+
+
+def test_a_frames_bytes_are_text_or_else_named():
+    assert read_table(pd.DataFrame({"kind": [b"a", b"b"]})).frame["kind"].tolist() == ["a", "b"]
+    with pytest.raises(DataError, match="“stamp” holds binary data"):
+        read_table(pd.DataFrame({"stamp": [b"\xff", b"\xfe"]}))

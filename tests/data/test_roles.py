@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from svmcore import fit_table
 from svmcore.data.poor_features import left_out
 from svmcore.data.roles import Roles, guess_roles
 from svmcore.data.table import Table
@@ -96,3 +97,17 @@ def test_a_chosen_label_frees_the_guessed_one():
     assert guess_roles(table(p=KIND, label=FLAG), "p") == Roles("p", ("label",))
     with pytest.raises(DataError, match="no column “q”"):
         guess_roles(table(p=KIND), "q")
+
+
+@pytest.mark.parametrize(("label", "goal"), [(KIND, {}), (FLAG, {"recall": 0.8})])
+def test_a_scored_file_is_fitted_like_the_file_that_was_scored(label, goal):
+    frame = pd.DataFrame({"Votes": COUNT, "paid": MEASURE, "label": label})
+    model = fit_table(frame, **goal)
+    twice = model.predict(model.predict(frame))
+    for scored in (model.predict(frame), twice):
+        assert guess_roles(Table.of(scored)).features == ("Votes", "paid")
+
+
+def test_a_users_own_probability_is_a_feature():
+    own = table(Probability=MEASURE, Warning=KIND, label=FLAG)
+    assert guess_roles(own).features == ("Probability", "Warning")

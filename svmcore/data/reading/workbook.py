@@ -20,7 +20,7 @@ from svmcore.data.reading.layout import cut_table
 from svmcore.data.reading.unpacker import Merge
 from svmcore.data.reading.unpacking import unpacked
 from svmcore.errors import DataError
-from svmcore.wording import counted, quoted
+from svmcore.wording import counted, quoted, quoted_list
 
 SheetRow = list[str | float]
 
@@ -30,8 +30,9 @@ def read_workbook(data: bytes, options: ReadOptions, every_row: bool) -> Cells:
     limits.check_unpacked(sum(part.file_size for part in zip_parts(data)))
     with unpacked("workbook", data, options.sheet) as messages:
         names = tuple(next(messages))
-        if not 0 <= (options.sheet or 0) < len(names):
-            raise DataError(f"The workbook has {counted(len(names), 'sheet')}. Choose one of them.")
+        if options.sheet not in (None, *range(len(names))):
+            sheets = f"{counted(len(names), 'sheet')}: {quoted_list(names)}"
+            raise DataError(f"The workbook has {sheets}. Choose one by its number.")
         index, start, end, merges = next(messages)
         if start is None:
             raise DataError(f"The sheet {quoted(names[index])} is empty. Choose another.")

@@ -24,11 +24,11 @@ _GENOTYPE = re.compile(r"(?:([a-z])\1)+", re.IGNORECASE)
 
 def learn_category(written: Written, exact: bool) -> LearnedColumn:
     """If `exact`, every spelling is a value of its own, and only an empty cell is a gap."""
-    spellings, sizes = pc.value_counts(written.text).flatten()
+    spellings, sizes = written.tally
     kept = ~(as_mask(pc.equal(spellings, "")) if exact else _gaps(spellings))
     values = pd.Index(spellings.filter(kept), dtype="str")
     if not exact and len(values) <= _MOST_JOINED:
-        values = _usual_spellings(values, sizes.to_numpy()[kept])
+        values = _usual_spellings(values, sizes[kept])
 
     category = Category(values)
     column = category.read(written)

@@ -77,11 +77,13 @@ def learn_number(written: Written, mark: DecimalMark, insist: bool) -> LearnedCo
 
 def _has_digits(written: Written) -> bool:
     """Whether numbers could be the majority. A column of nothing but plain gaps counts too."""
-    cells, filled = written.text, ~written.gaps
+    spellings, sizes = written.tally
+    filled = ~is_gap(spellings)
     if not filled.any():
-        return bool(is_gap(cells, among_numbers=False).all())
+        return bool(is_gap(spellings, among_numbers=False).all())
     start = rf"^[^A-Za-z]{{0,3}}[0-9０-９]|^[-+( ]*{numbers.CURRENCY}|^[-+]?(?i:inf|infinity)$"
-    return bool(2 * (as_mask(pc.match_substring_regex(cells, start)) & filled).sum() > filled.sum())
+    likely = filled & as_mask(pc.match_substring_regex(spellings, start))
+    return bool(2 * sizes[likely].sum() > sizes[filled].sum())
 
 
 def _own_type(cells: pa.Array, mark: DecimalMark) -> tuple[Number, NDArray[np.bool_]]:

@@ -51,15 +51,16 @@ class Written:
         return text
 
     @cached_property
-    def gaps(self) -> NDArray[np.bool_]:
-        """The cells that would be gaps among numbers."""
-        return is_gap(self.text)
+    def tally(self) -> tuple[pa.Array, NDArray[np.int64]]:
+        """The different texts, and how many cells hold each."""
+        spellings, sizes = pc.value_counts(self.text).flatten()
+        return spellings, sizes.to_numpy()
 
-    @property
+    @cached_property
     def to_parse(self) -> pa.Array:
         """The text, with a null in place of each gap and each stored number."""
         stored = False if self.stored is None else ~np.isnan(self.stored)
-        return without(self.text, self.gaps | stored)
+        return without(self.text, is_gap(self.text) | stored)
 
     def verbatim(self) -> pd.Series:
         """The text, with NaN for an empty cell."""

@@ -146,3 +146,9 @@ def test_a_chart_sheet_is_passed_over(read):
         book.active.append(row)
     book.create_chartsheet("chart", 0).add_chart(openpyxl.chart.BarChart())
     assert read(written(book.save)).frame.to_dict("list") == COLUMNS
+
+
+@pytest.mark.parametrize("sheet", [2, -1, "June"])
+def test_a_wrong_sheet_is_told_which_there_are(read, sheet):
+    with pytest.raises(DataError, match=r"2 sheets: “May” and “June”\. Choose one by its number"):
+        read(workbook(May=[[1, 2]], June=[[3, 4]]), sheet=sheet)
