@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import combinations
 
 import numpy as np
+from scipy.sparse import csr_array
 from sklearn.utils.class_weight import compute_class_weight
 
 from svmcore.data.dataset import Dataset
@@ -13,14 +14,18 @@ from svmcore.data.preprocess import Preprocessor
 from svmcore.errors import FitError, NotSeparableError
 from svmcore.estimator import SVC, resolve_kernel, train
 from svmcore.estimator.ties import later_wins, settle_ties
+from svmcore.estimator.training_rows import on_dense_rows
 from svmcore.experiment.settings import Settings
 from svmcore.kernels import Floats, Ints
-from svmcore.progress import Progress, Update, unwatched
+from svmcore.progress import Progress, Update, claim_memory, unwatched
 from svmcore.solver import Solution
 from svmcore.solver.route import choose_route
 
 PLACES = ("outside the margin", "on the margin", "inside the margin", "misclassified")
 OUTSIDE, ON, INSIDE, MISCLASSIFIED = range(4)
+# Past this many cells, with at most this share filled, the solver is spared its dense copy.
+SPARSE_CELLS, SPARSE_SHARE = 8_000_000, 0.05
+SPARSE_CACHE_MEGABYTES = 32  # for the kernel matrix, which would otherwise be as large as that copy
 
 
 @dataclass(frozen=True, eq=False)
@@ -168,13 +173,27 @@ def fit(
     `keep` may move the encoded rows out of memory before the solver makes its own copy.
     """
     settings = settings.in_force()
-    preprocessor = Preprocessor(settings.standardise)
-    X = keep(preprocessor.fit_transform(dataset.features))
+    model, preprocessor = settings.estimator(), Preprocessor(settings.standardise)
+    width = len(preprocessor.fit(dataset.features).sources_)
+    if sparse := is_solved_sparse(dataset, width, settings):
+        model.set_params(cache_size=SPARSE_CACHE_MEGABYTES)
+        claim_memory(8 * len(dataset.y) * width)  # only until the solver starts, and after it
+    X = keep(preprocessor.transform(dataset.features))
     (progress or unwatched)(Update("starting the solver"))
-    model = _trained(settings.estimator(), X, dataset.y, progress)
-    if isinstance(model, FitError):
-        return Refusal(settings, dataset, preprocessor, X, model)
-    return Result(settings, dataset, preprocessor, X, model)
+    found = _trained(model, csr_array(X) if sparse else X, dataset.y, progress)
+    if isinstance(found, FitError):
+        return Refusal(settings, dataset, preprocessor, X, found)
+    return Result(settings, dataset, preprocessor, X, on_dense_rows(found, X) if sparse else found)
+
+
+def is_solved_sparse(dataset: Dataset, width: int, settings: Settings) -> bool:
+    """Whether one-hot encoding makes the table large, wide and nearly all zeros.
+
+    Tall tables are quicker dense, and unstandardised ones need the dense route's extra digits.
+    """
+    rows, columns = dataset.features.shape
+    wide = rows * width > SPARSE_CELLS and rows <= 2 * width
+    return wide and columns <= SPARSE_SHARE * width and settings.standardise
 
 
 def class_pairs(dataset: Dataset) -> list[tuple[int, int]]:
@@ -208,7 +227,9 @@ def fit_pair(refusal: Refusal, index: int, progress: Progress | None = None) -> 
     return replace(refusal, error=found)
 
 
-def _trained(model: SVC, X: Floats, y: Ints, progress: Progress | None) -> SVC | FitError:
+def _trained(
+    model: SVC, X: Floats | csr_array, y: Ints, progress: Progress | None
+) -> SVC | FitError:
     try:
         train(model, X, y, progress=progress, copy=False)
         # Left until a page asks, this pass over the rows could be neither queued nor cancelled.

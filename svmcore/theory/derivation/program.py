@@ -48,7 +48,7 @@ def as_osqp_receives_it(worked: Worked) -> Detail:
     if problem.X.size > MAX_PRINTED:
         rows = problem.solution.support
         scope = r"for each support vector, in order. It leaves out the rows whose $\alpha$ is 0"
-    if problem.X[rows].size > MAX_PRINTED:
+    if len(rows) * problem.X.shape[1] > MAX_PRINTED:
         blocks.append(text("A program with these rows in it would be too long to print."))
     else:
         prints = r"this $\alpha$"

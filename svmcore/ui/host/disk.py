@@ -28,6 +28,8 @@ Block: TypeAlias = np.ndarray | pa.Buffer | memoryview
 
 ALIGNMENT = 64  # what Arrow asks for, and enough for NumPy
 PAGING_SECONDS = 0.02
+# Linux caches a file in pieces as large as its writes, and one touch brings in a whole piece.
+WRITE_BYTES = 2**16
 
 _addresses: weakref.WeakKeyDictionary[mmap.mmap, range] = weakref.WeakKeyDictionary()
 _lock = threading.Lock()
@@ -129,7 +131,8 @@ def _written(parts: dict[int, Any]) -> dict[int, Block]:
         for name, block in blocks.items():
             file.write(bytes(-file.tell() % ALIGNMENT))
             starts[name] = file.tell()
-            file.write(_as_array(block).ravel(order="A").view(np.uint8).data)
+            data = _as_array(block).ravel(order="A").view(np.uint8).data
+            file.writelines(data[at : at + WRITE_BYTES] for at in range(0, len(data), WRITE_BYTES))
         file.flush()
         mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
     whole = memoryview(mapped)

@@ -9,16 +9,18 @@ from math import comb
 from svmcore.data.dataset import Dataset
 from svmcore.estimator import peak_bytes
 from svmcore.experiment.folds import encoded_columns, sample_size
-from svmcore.experiment.result import Outcome, Result
+from svmcore.experiment.result import SPARSE_CACHE_MEGABYTES, Outcome, Result, is_solved_sparse
 from svmcore.experiment.settings import Settings
 from svmcore.experiment.sources import Content, reading_bytes
 from svmcore.ui.host import disk
 
 FLOAT = 8
-# Measured, as are those below.
-SCORING_BYTES_A_ROW, CSV_BYTES_A_CELL, OWN_COLUMNS = 200, 30, 10
-# A model's number as a Python float, in a list and as text; and its usual length in the file.
-JSON_BYTES_A_NUMBER, DIGITS_A_NUMBER = 110, 15
+# These three are measured.
+SCORING_BYTES_A_ROW = 200
+CSV_BYTES_A_CELL = 30  # in a frame, in Arrow and as text
+JSON_BYTES_A_NUMBER = 110  # as a Python float, in a list and as text
+JSON_LETTERS_A_NUMBER = 15
+OWN_COLUMNS = 10  # that a CSV has beside the user's
 
 _widths: weakref.WeakKeyDictionary[Dataset, int] = weakref.WeakKeyDictionary()
 
@@ -27,17 +29,23 @@ def fit(dataset: Dataset, settings: Settings) -> int:
     """To encode the rows and solve."""
     rows, width = len(dataset.y), _encoded_width(dataset)
     encoded, solving = FLOAT * rows * width, _solving(dataset, settings, rows)
+    if is_solved_sparse(dataset, width, settings):  # it claims the rest as it goes
+        peak = solving = SPARSE_CACHE_MEGABYTES * 2**20
+    else:
+        peak = max(encoded, solving)
     # The encoded rows go to disk before the solver starts, if there is room for them.
-    return max(encoded, solving) if encoded < disk.free_bytes() else encoded + solving
+    return peak if encoded < disk.free_bytes() else encoded + solving
 
 
 def refit(found: Outcome) -> int:
     """To solve these rows again, once or many times in turn: folds, a search, a sweep."""
-    dataset, width = found.dataset, _encoded_width(found.dataset)
+    dataset, settings, width = found.dataset, found.settings, _encoded_width(found.dataset)
     rows = min(len(dataset.y), sample_size(width))
     # A fold has its rows as the user gave them and encoded. Each pair's f is kept for every row.
     fold = FLOAT * rows * (dataset.features.shape[1] + width + 2 * comb(len(dataset.classes), 2))
-    return max(fit(dataset, found.settings), fold + _solving(dataset, found.settings, rows))
+    return max(
+        _solving(dataset, settings, len(dataset.y)), fold + _solving(dataset, settings, rows)
+    )
 
 
 def table(rows: int, columns: int) -> int:

@@ -113,5 +113,5 @@ def _open(file: Incoming) -> None:
 
 
 def _loaded(file: Incoming, key: str) -> TableModel:
-    memory = estimates.model_file(len(file.content) // estimates.DIGITS_A_NUMBER)
+    memory = estimates.model_file(len(file.content) // estimates.JSON_LETTERS_A_NUMBER)
     return work.remember(_OPENED, key, lambda: TableModel.from_json(bytes(file.content)), memory)
