@@ -19,6 +19,9 @@ class Client:
         self.url, self.query, self.page, self.session = url, query, "", ""
         self.widgets: dict[str, tuple[Any, str]] = {}  # by key: the element and its fragment
         self.words: list[str] = []
+        self.tabs: list[str] = []  # the titles on the page
+        self.buttons: set[str] = set()  # the keys of those on the page
+        self.downloads: dict[str, Any] = {}  # the buttons on the page, by key
         self.errors: list[str] = []
         self.warnings: list[str] = []
 
@@ -48,7 +51,8 @@ class Client:
         if key:
             widget, request.rerun_script.fragment_id = self.widgets[key]
             request.rerun_script.widget_states.widgets.add(id=widget.id, **value)
-        began, self.words = time.perf_counter(), []
+        self.words, self.tabs, self.buttons, self.downloads = [], [], set(), {}
+        began = time.perf_counter()
         await self.socket.send(request.SerializeToString())
         while True:
             message = await self._receive()
@@ -59,6 +63,9 @@ class Client:
     async def upload(self, name: str, content: bytes) -> float:
         """Send the visitor's first file through the sidebar."""
         await self.rerun("source", string_array_value={"data": ["Upload"]})
+        return await self.send_file("upload 0", name, content)
+
+    async def send_file(self, uploader: str, name: str, content: bytes) -> float:
         request = BackMsg(file_urls_request={"file_names": [name], "session_id": self.session})
         await self.socket.send(request.SerializeToString())
         while not (message := await self._receive()).HasField("file_urls_response"):
@@ -69,15 +76,37 @@ class Client:
         )
         sent.raise_for_status()
         file = {"name": name, "size": len(content), "file_id": urls.file_id, "file_urls": urls}
-        return await self.rerun(
-            "upload 0", file_uploader_state_value={"uploaded_file_info": [file]}
+        return await self.rerun(uploader, file_uploader_state_value={"uploaded_file_info": [file]})
+
+    async def download(self, key: str) -> bytes:
+        """Press one of `downloads`. A disabled one gives nothing, and its reason is a warning."""
+        if (button := self.downloads[key]).disabled:
+            self.warnings.append(button.help)
+            return b""
+        wanted = {"session_id": self.session, "deferred_file": {"file_id": button.deferred_file_id}}
+        await self.socket.send(BackMsg(backend_operation_request=wanted).SerializeToString())
+        while not (message := await self._receive()).HasField("backend_operation_response"):
+            pass
+        if (answer := message.backend_operation_response).error_msg:
+            self.errors.append(f"{key}: {answer.error_msg}")
+            return b""
+        got = await asyncio.to_thread(
+            requests.get, self.url + answer.deferred_file.url, timeout=120
         )
+        got.raise_for_status()
+        return got.content
 
     async def _receive(self) -> ForwardMsg:
         message = ForwardMsg.FromString(await self.socket.recv(decode=False))
         if message.HasField("new_session"):
             self.session = message.new_session.initialize.session_id
-        element = message.delta.new_element
+        block, element = message.delta.add_block, message.delta.new_element
+        if block.HasField("tab"):
+            self.tabs.append(block.tab.label)
+        elif block.tab_container.id:
+            self.widgets["tabs"] = block.tab_container, message.delta.fragment_id
+        elif block.popover.id:
+            self.widgets[_key(block.popover)] = block.popover, message.delta.fragment_id
         if kind := element.WhichOneof("type"):
             body = getattr(element, kind)
             if kind == "exception" or (kind == "alert" and body.format == Alert.ERROR):
@@ -86,6 +115,14 @@ class Client:
                 self.warnings.append(body.body)
             elif kind == "markdown":
                 self.words.append(body.body)
+            elif kind == "download_button":
+                self.downloads[_key(body)] = body
             elif getattr(body, "id", ""):
-                self.widgets[body.id.split("-", 2)[-1]] = body, message.delta.fragment_id
+                self.widgets[_key(body)] = body, message.delta.fragment_id
+                if kind == "button":
+                    self.buttons.add(_key(body))
         return message
+
+
+def _key(widget: Any) -> str:
+    return str(widget.id.split("-", 2)[-1])

@@ -1,6 +1,7 @@
 """The server's peak memory under the most demanding visits that are within the limits.
 
-Each visitor waits for their model and then opens every page. Nobody leaves early to make room.
+Each visitor waits for their model, opens every tab of every page, and takes every download.
+Nobody leaves early to make room.
 """
 
 import asyncio
@@ -9,6 +10,7 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,7 +24,9 @@ from svmcore.experiment.formats.link import to_link
 from svmcore.experiment.settings import Settings
 from svmcore.experiment.sources import Generated
 
-LONGEST_SECONDS = 600
+LONGEST_SECONDS = 900
+REFUSAL = "MB of memory"
+BUTTONS = {"evaluation start", "own start"}  # those that lead to a download
 
 
 def _csv(X: np.ndarray, y: np.ndarray, cell: str) -> bytes:
@@ -81,39 +85,71 @@ class Case:
     visitors: int = 1
     file: Callable[[int], bytes] | None = None
     query: str = ""
-    may_refuse: bool = False  # 20 million cells are 160 MB, and the solver works on a copy
+    may_refuse: bool = False  # reading 20 million cells of text takes more than the budget
+
+
+class Visit(NamedTuple):
+    solved: bool
+    refused: set[str]
+    errors: list[str]
 
 
 BLOBS = Experiment(Generated(size=200_000), Settings(hard=False))
 CASES = (
     Case("300 × 20,000 in 30 classes", file=wide_classes),
     Case("800 × 25,000 whole numbers", file=whole_numbers, may_refuse=True),
-    Case("LIBSVM text, 2,000 × 10,000", file=sparse_text, may_refuse=True),
+    Case("LIBSVM text, 2,000 × 10,000", file=sparse_text),
     Case("12,000 × 784 in 10 classes", file=digits),
-    Case(
-        "Three visitors, each with 5,000 rows of 39 columns of 100 categories",
-        3,
-        categories,
-        may_refuse=True,
-    ),
+    Case("Three visitors, each with 5,000 rows of 39 columns of 100 categories", 3, categories),
     Case("A class of 30 on one link to 200,000 blobs", 30, query=str(to_link(BLOBS))),
     Case("15 visitors with a 15 MB upload each", 15, fifteen_megabytes),
     Case("Two visitors, each with 60,000 × 30 noisy rows and RBF", 2, noisy),
 )
 
 
-async def _visit_together(url: str, case: Case, files: list[bytes]) -> list[Client]:
+async def _tour(client: Client) -> set[str]:
+    """Returns the tabs and downloads that were refused for want of memory."""
+    taken, refused = set(), set()
+
+    def note(place: str) -> None:
+        for messages in (client.warnings, client.errors):
+            if any(REFUSAL in text for text in messages):
+                refused.add(place)
+                messages[:] = [text for text in messages if REFUSAL not in text]
+
+    async def look(place: str) -> None:
+        for button in BUTTONS & client.buttons:
+            await client.rerun(button, trigger_value=True)
+        note(place)
+        for key in sorted(client.downloads.keys() - taken):
+            taken.add(key)
+            await client.download(key)
+            note(key.removeprefix("download "))
+
+    note("the upload")
+    for page in (*PAGES, ""):
+        client.page = page
+        await client.rerun()
+        titles = client.tabs[1:]
+        await look(page or "margin")
+        for title in titles:
+            await client.rerun("tabs", string_value=title)
+            await look(title)
+    await client.rerun("share", bool_value=True)
+    await look("Share")
+    return refused
+
+
+async def _visit_together(url: str, case: Case, files: list[bytes]) -> list[Visit]:
     everyone_done = asyncio.Barrier(case.visitors)
 
-    async def visit(number: int) -> Client:
+    async def visit(number: int) -> Visit:
         async with Client(url, case.query) as client:
             if files:
                 await client.upload("rows.txt", files[number])
-            for page in (*PAGES, ""):
-                client.page = page
-                await client.rerun()
+            solved, refused = client.sees_a_model, await _tour(client)
             await everyone_done.wait()
-        return client
+        return Visit(solved and "the upload" not in refused, refused, client.errors)
 
     async with asyncio.timeout(LONGEST_SECONDS):
         return await asyncio.gather(*map(visit, range(case.visitors)))
@@ -123,18 +159,18 @@ def peak_of(case: Case) -> Row:
     files = [case.file(seed) for seed in range(case.visitors)] if case.file else []
     with uploading_server() as app, peak_memory(app) as peak:
         began = time.perf_counter()
-        clients = asyncio.run(_visit_together(app.url, case, files))
+        visits = asyncio.run(_visit_together(app.url, case, files))
         seconds = time.perf_counter() - began
-    solved = sum(client.sees_a_model for client in clients)
-    messages = {text for client in clients for text in client.errors + client.warnings}
-    refused = any("MB of memory" in text for text in messages)
+    solved = sum(visit.solved for visit in visits)
+    refused = sorted({place for visit in visits for place in visit.refused})
+    errors = sorted({" ".join(text.split())[:90] for visit in visits for text in visit.errors})
+    answered = solved == case.visitors or (case.may_refuse and "the upload" in refused)
     return Row(
         case.work,
-        f"under {HOST_MEGABYTES} MB; solved" + (" or clearly refused" if case.may_refuse else ""),
-        f"{peak[0]:.0f} MB; {solved} of {case.visitors} solved; every page within {seconds:.0f} s"
-        + "".join(f"; “{' '.join(text.split())[:90]}”" for text in sorted(messages)),
-        peak[0] < HOST_MEGABYTES
-        and ((solved == case.visitors and not messages) or (case.may_refuse and refused)),
+        f"under {HOST_MEGABYTES} MB; solved" + (" or refused unread" if case.may_refuse else ""),
+        f"{peak[0]:.0f} MB; {solved} of {case.visitors} solved; everything within {seconds:.0f} s; "
+        f"refused: {', '.join(refused) or 'nothing'}" + "".join(f"; “{text}”" for text in errors),
+        peak[0] < HOST_MEGABYTES and answered and not errors,
     )
 
 

@@ -34,6 +34,7 @@ LABEL = "class"
 DIGEST_LENGTH = 16  # as much of a digest as a link holds
 # Measured. A cell is held as text, as a number and in the frame; pandas adds much to each column.
 TYPING_BYTES_A_CELL, TYPING_BYTES_A_COLUMN = 21, 9_000
+BATCH_BYTES = 30_000_000  # for the lines that are being split just then
 
 Content = bytes | memoryview
 
@@ -230,7 +231,7 @@ def reading_bytes(content: Content) -> int:
     # A format that holds numbers has no columns of text to type.
     a_cell = TYPING_BYTES_A_CELL if cost.text_columns else 16
     typing = a_cell * cost.cells + TYPING_BYTES_A_COLUMN * cost.text_columns
-    return max(cost.memory, len(content) + typing)
+    return max(cost.memory, len(content) + typing) + min(2 * len(content), BATCH_BYTES)
 
 
 def digest(content: Content) -> str:

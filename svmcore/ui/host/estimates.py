@@ -15,7 +15,8 @@ from svmcore.experiment.sources import Content, reading_bytes
 from svmcore.ui.host import disk
 
 FLOAT = 8
-# These three are measured.
+# These four are measured.
+BYTES_A_COLUMN = 6_000  # what pandas and Arrow keep about one more copy of it
 SCORING_BYTES_A_ROW = 200
 CSV_BYTES_A_CELL = 30  # in a frame, in Arrow and as text
 JSON_BYTES_A_NUMBER = 110  # as a Python float, in a list and as text
@@ -43,9 +44,8 @@ def refit(found: Outcome) -> int:
     rows = min(len(dataset.y), sample_size(width))
     # A fold has its rows as the user gave them and encoded. Each pair's f is kept for every row.
     fold = FLOAT * rows * (dataset.features.shape[1] + width + 2 * comb(len(dataset.classes), 2))
-    return max(
-        _solving(dataset, settings, len(dataset.y)), fold + _solving(dataset, settings, rows)
-    )
+    whole = _solving(dataset, settings, len(dataset.y))
+    return max(whole, fold + _solving(dataset, settings, rows))
 
 
 def table(rows: int, columns: int) -> int:
@@ -56,12 +56,12 @@ def table(rows: int, columns: int) -> int:
 def scoring(content: Content, rows: int, columns: int, classes: int) -> int:
     """To read a file of this shape, and to answer for its rows."""
     cells = max(reading_bytes(content), 3 * FLOAT * rows * columns)  # as read, as typed, and joined
-    return cells + rows * (SCORING_BYTES_A_ROW + 4 * FLOAT * classes)
+    return cells + BYTES_A_COLUMN * columns + rows * (SCORING_BYTES_A_ROW + 4 * FLOAT * classes)
 
 
 def csv(rows: int, columns: int) -> int:
     """To gather these cells and write them as text, beside a few columns of our own."""
-    return CSV_BYTES_A_CELL * rows * (columns + OWN_COLUMNS)
+    return CSV_BYTES_A_CELL * rows * (columns + OWN_COLUMNS) + BYTES_A_COLUMN * columns
 
 
 def table_model(result: Result) -> int:
