@@ -133,22 +133,25 @@ def _show_matching(scored: Scored) -> None:
 
 
 def _summary(prediction: Prediction, slot: str) -> None:
+    scored = prediction.scored
     if (scores := prediction.scores) is not None:
         kind = "Training" if prediction.familiar else "Test"
         show_headlines(headlines(scores, kind, 3 if scores.rows > PRECISE_ROWS else 1))
-        if goal := prediction.scored.rule.goal:
+        if goal := scored.rule.goal:
             st.caption(literal(later_outcome(scores, goal)))
         if prediction.familiar:
             st.caption(
                 "The model was fitted on these rows, so this is no guide to new ones. The Evaluate "
                 "page has a fair score."
             )
+        if doubts := [note for note in prediction.notes if note not in scored.notes]:
+            st.caption(literal(" ".join(doubts)))
         panel = st.expander("Scores by class", key=f"{slot} classes", on_change="rerun")
         if panel.open:
             with panel:
                 show_classes(scores, slot)
                 show_curves(scores, slot)
-    if notes := [*prediction.notes, *prediction.scored.cells.notes]:
+    if notes := [*scored.notes, *scored.cells.notes]:
         expanded = not prediction.familiar and len(notes) <= OPEN_NOTES
         with st.expander(f"{counted(len(notes), 'note')} on reading the rows", expanded=expanded):
             show_list(notes)

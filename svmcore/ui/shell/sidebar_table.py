@@ -58,16 +58,16 @@ def column_controls() -> None:
 
 
 def relabel(label: str) -> None:
-    """A label that has been tried on this table comes back with the features that it had."""
+    """A label that has been tried on this table comes back with its features and its goal."""
     experiment = state.current()
     if (before := experiment.roles) is None:
         return
     source = repr(experiment.source)
     known, tried = st.session_state.get("labels tried", (source, {}))
-    tried = (tried if known == source else {}) | {before.label: before}
+    tried = (tried if known == source else {}) | {before.label: (before, experiment.goal)}
     st.session_state["labels tried"] = source, tried
-    roles = tried.get(label) or with_label(experiment.source.table, before, label)
-    state.adopt(with_roles(experiment, roles))
+    roles, goal = tried.get(label) or (with_label(experiment.source.table, before, label), None)
+    state.adopt(replace(with_roles(experiment, roles), goal=goal))
 
 
 def _reassign(**changes: Any) -> None:

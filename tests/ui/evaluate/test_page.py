@@ -118,3 +118,12 @@ def test_a_possible_leak_is_flagged_and_left_out_in_one_click():
     assert "almost by itself" in text(run(app.switch_page("pages/data.py")))
     assert "almost by itself" not in text(press(app, "Leave out “exit fee”"))
     assert experiment_of(app).roles.features == ("income", "noise", "plan")
+
+
+def test_a_label_that_is_chosen_again_gets_its_goal_back():
+    app = visit(upload(start(), "customers.csv", csv(customers())), "evaluate", "Decision")
+    run(app.get_by_key("goal kind").set_value("recall"))
+    goal = experiment_of(run(app.get_by_key("goal recall").set_value(90.0))).goal
+    assert goal.recall == 0.9
+    assert experiment_of(run(app.selectbox(key="label").set_value("plan"))).goal is None
+    assert experiment_of(run(app.selectbox(key="label").set_value("class"))).goal == goal

@@ -1,3 +1,4 @@
+import pandas as pd
 import pytest
 
 from svmcore import fit_table
@@ -110,3 +111,8 @@ def test_many_notes_start_folded_whichever_step_made_them(app):
     run(app.main.file_uploader[-1].upload("messy.csv", content))
     (notes,) = [fold for fold in app.expander if "on reading" in fold.label]
     assert not notes.proto.expanded
+
+
+def test_a_doubt_about_the_scores_is_not_folded_away(app):
+    score(app, pd.concat([customers()[:10], customers(30, seed=1)]))
+    assert any("may flatter the scores" in caption.value for caption in app.caption)
