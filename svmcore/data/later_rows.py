@@ -14,7 +14,6 @@ from svmcore.data.dataset import LARGEST_VALUE
 from svmcore.data.later_marks import check_decimal_marks
 from svmcore.data.matching import Matching, match_columns
 from svmcore.data.schema import Category, Number, Schema
-from svmcore.data.schema.learning import check_decimal
 from svmcore.data.schema.written import Written
 from svmcore.errors import DataError
 from svmcore.wording import MOST_NAMED, counted, on_lines, quoted, quoted_list
@@ -58,8 +57,7 @@ def read_rows(cells: Cells, schema: Schema, label: str) -> LaterRows:
         for name, own in sources.items()
         if own in text or isinstance(types[name], Category)
     }
-    check_decimal(decimal := cells.options.decimal)
-    if decimal is None:
+    if (decimal := cells.options.decimal) is None:
         check_decimal_marks(cells, schema, written)
     else:
         for name, type in schema.types.items():

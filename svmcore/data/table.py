@@ -9,7 +9,9 @@ from numpy.typing import NDArray
 
 from svmcore.data.cells import Cells, Format, Note, ReadOptions, text_columns
 from svmcore.data.reading import TableSource, read_cells
-from svmcore.data.schema import Schema, learn_schema
+from svmcore.data.schema import Schema
+from svmcore.data.schema.decimal_mark import file_mark
+from svmcore.data.schema.learning import learn_columns
 from svmcore.errors import DataError
 from svmcore.wording import quoted
 
@@ -47,8 +49,9 @@ class Table:
 
     @classmethod
     def typed(cls, cells: Cells, corrections: ReadOptions) -> "Table":
-        learned = learn_schema(cells, corrections)
-        values = {name: column.values for name, column in learned.columns.items()}
+        mark = file_mark(cells, corrections.decimal)
+        columns = learn_columns(cells, mark, corrections.types)
+        values = {name: c.values for name, c in columns.items() if c.values is not None}
         if len(values) == cells.frame.shape[1]:
             # Copying joins the columns into one block, without which a wide frame is slow.
             frame = pd.DataFrame(values, copy=len(values) > len(cells.frame))
@@ -56,23 +59,27 @@ class Table:
             frame = cells.frame.copy(deep=False)
             for name, column in values.items():
                 frame[name] = column
-        notes = [*cells.notes, *learned.notes]
+        notes = [*cells.notes, *(note for column in columns.values() for note in column.notes)]
         if (extra := len(notes) - _MOST_NOTES) > 0:
             rest = Note(f"There are {extra:,} more notes like these, on later columns.")
             notes[_MOST_NOTES:] = [rest]
+        types = {name: column.type for name, column in columns.items()}
+        # The other formats prescribe a point, and a stored number has no mark.
+        has_mark = cells.format not in ("libsvm", "arff", "matlab") and text_columns(cells.frame)
+        decimal = mark.decimal if has_mark else None
         return cls(
             frame,
-            learned.schema,
+            Schema(tuple(types), types, cells.has_header, sparse=cells.format == "libsvm"),
             tuple(notes),
             cells.lines,
-            replace(cells.options, decimal=learned.decimal, types=corrections.types),
+            replace(cells.options, decimal=decimal, types=corrections.types),
             cells.format,
             cells.label,
             cells.sheets,
             cells.header_line,
             cells.first_rows,
-            {n: c.verbatim for n, c in learned.columns.items() if c.verbatim is not None},
-            {n: c.guessed for n, c in learned.columns.items() if c.guessed is not None},
+            {n: c.verbatim for n, c in columns.items() if c.verbatim is not None},
+            {n: c.guessed for n, c in columns.items() if c.guessed is not None},
         )
 
     @classmethod

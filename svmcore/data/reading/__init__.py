@@ -10,7 +10,7 @@ import pandas as pd
 
 from svmcore.data import limits
 from svmcore.data.cells import Cells, Note, ReadOptions
-from svmcore.data.numbers import are_integers
+from svmcore.data.numbers import DECIMALS, are_integers
 from svmcore.data.reading.arff import read_arff
 from svmcore.data.reading.delimited import SEPARATORS, read_delimited
 from svmcore.data.reading.formats import binary_format, text_format
@@ -38,6 +38,8 @@ def read_cells(
     `every_row` is for a file to score: it keeps each row that may be data, even an empty one.
     Raises DataError, which names the cause, if there is no table or it is past a limit.
     """
+    if options.decimal not in (None, *DECIMALS):
+        raise DataError("The decimal mark must be a point or a comma.")
     if isinstance(source, pd.DataFrame):
         cells = _read_frame(source)
     else:

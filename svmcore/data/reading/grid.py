@@ -40,17 +40,17 @@ class Grid:
     filled: NDArray[np.int64]  # how many of its cells are not empty
     indents: NDArray[np.int64]  # the position of its first filled cell
     lines: NDArray[np.int64]
-    # The rows that are left out for being empty, and those that have spaces around a cell.
+    padded: NDArray[np.bool_]  # whether it has spaces around a cell
+    # The rows that are left out for being empty.
     empty_lines: NDArray[np.int64]
     empty_widths: NDArray[np.int64]
-    padded_lines: NDArray[np.int64]
 
     def __len__(self) -> int:
         return len(self.starts)
 
     def from_row(self, first: int) -> "Grid":
         """The grid without the rows above this one."""
-        by_row = ("starts", "extents", "widths", "filled", "indents", "lines")
+        by_row = ("starts", "extents", "widths", "filled", "indents", "lines", "padded")
         return replace(self, **{name: getattr(self, name)[first:] for name in by_row})
 
     def written_row(self, row: int) -> pa.Array:
@@ -85,7 +85,7 @@ class Grid:
             Note.at(lines, f"{what} {counted(len(lines), noun)}")
             for lines, what, noun in (
                 (self.empty_lines, "Skipped", "empty row"),
-                (self.padded_lines, "Removed spaces around cells in", "row"),
+                (self.lines[self.padded], "Removed spaces around cells in", "row"),
             )
             if len(lines)
         ]
@@ -93,17 +93,14 @@ class Grid:
 
 def build_grid(batches: Iterable[Batch]) -> Grid:
     """Gather rows, refusing a table as soon as it passes a limit."""
-    pieces, shapes, empty, padded = [], [], [], []
+    pieces, shapes = [], []
     row_count = cell_count = 0
     for lines, rows in batches:
-        cells, shape, is_padded = _measure(rows)
-        extents, widths = shape[:2]
-        used = extents > 0
+        cells, shape = _measure(rows, lines)
         pieces.append(cells)
-        shapes.append(np.vstack([shape, lines])[:, used])
-        empty.append(np.vstack([lines, widths])[:, ~used])
-        padded.append(lines[used & is_padded])
-        row_count, cell_count = row_count + int(used.sum()), cell_count + len(cells)
+        shapes.append(shape)
+        extents = shape["extents"]
+        row_count, cell_count = row_count + int((extents > 0).sum()), cell_count + len(cells)
         limits.check_size(
             row_count - limits.SPARE_ROWS, int(extents.max()), cell_count - limits.MAX_COLUMNS
         )
@@ -115,20 +112,15 @@ def build_grid(batches: Iterable[Batch]) -> Grid:
     del pieces
     # Arrow would keep their memory for itself, on top of what the table is about to take.
     pa.default_memory_pool().release_unused()
-    extents, widths, filled, indents, lines = np.hstack(shapes)
-    empty_lines, empty_widths = np.hstack(empty)
-    starts = np.cumsum(extents) - extents
+    every = {name: np.concatenate([shape[name] for shape in shapes]) for name in shapes[0]}
+    used = every["extents"] > 0
+    kept = {name: values[used] for name, values in every.items()}
     return Grid(
         cells,
-        starts,
-        extents,
-        widths,
-        filled,
-        indents,
-        lines,
-        empty_lines,
-        empty_widths,
-        np.concatenate(padded),
+        starts=np.cumsum(kept["extents"]) - kept["extents"],
+        empty_lines=every["lines"][~used],
+        empty_widths=every["widths"][~used],
+        **kept,
     )
 
 
@@ -145,14 +137,16 @@ def in_batches(rows: Iterable[Row]) -> Iterator[Batch]:
         yield np.array(lines), pa.array(batch, pa.list_(pa.string()))
 
 
-def _measure(rows: pa.ListArray) -> tuple[pa.Array, NDArray[np.int64], NDArray[np.bool_]]:
-    """The cells to keep; each row's extent, width, filled count and indent; which are padded."""
+def _measure(
+    rows: pa.ListArray, lines: NDArray[np.int64]
+) -> tuple[pa.Array, dict[str, np.ndarray]]:
+    """The cells to keep, and the fields of Grid that have an entry for each row."""
     cells = rows.flatten()
     lengths = pc.binary_length(trimmed(cells)).to_numpy()
     bounds = rows.offsets.to_numpy().astype(np.int64)
     starts, widths = bounds[:-1], np.diff(bounds)
     shortened = np.flatnonzero(lengths < pc.binary_length(cells).to_numpy())
-    is_padded = np.diff(np.searchsorted(shortened, bounds)) > 0
+    padded = np.diff(np.searchsorted(shortened, bounds)) > 0
 
     # Where the filled cells are, and how many of them come before each row.
     places = np.append(np.flatnonzero(lengths), 0)
@@ -162,4 +156,5 @@ def _measure(rows: pa.ListArray) -> tuple[pa.Array, NDArray[np.int64], NDArray[n
     indents = places[before[:-1]] - starts
     if (extents < widths).any():
         cells = cells.filter(np.arange(len(cells)) < np.repeat(starts + extents, widths))
-    return cells, np.vstack([extents, widths, filled, indents]), is_padded
+    shape = {"extents": extents, "widths": widths, "filled": filled, "indents": indents}
+    return cells, shape | {"lines": lines, "padded": padded}

@@ -1,6 +1,6 @@
 """What a table's columns hold: learned once from the training cells, and applied to later ones."""
 
 from svmcore.data.schema.column_types import Category, ColumnType, Number, Schema
-from svmcore.data.schema.learning import KINDS, learn_schema
+from svmcore.data.schema.learning import KINDS
 
-__all__ = ["KINDS", "Category", "ColumnType", "Number", "Schema", "learn_schema"]
+__all__ = ["KINDS", "Category", "ColumnType", "Number", "Schema"]

@@ -109,7 +109,7 @@ class LearnedColumn:
     """A training column once it has a type, with a note of each change to its cells."""
 
     type: ColumnType
-    values: NDArray[np.float64] | NDArray[np.int64] | pd.Series
+    values: np.ndarray | pd.Series | None  # None if the file stores the numbers as such
     notes: list[Note]
     verbatim: pd.Series | None = None  # the cells' own text, if `values` has lost some of it
     guessed: str | None = None  # a cell such as 19.125, if nothing showed what its point means

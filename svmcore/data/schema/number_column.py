@@ -1,6 +1,4 @@
-"""Learning a column of numbers: whether it is one, and its decimal mark and unit."""
-
-from dataclasses import dataclass
+"""Learning a column of numbers: whether it is one, and its unit."""
 
 import numpy as np
 import pyarrow as pa
@@ -12,6 +10,7 @@ from svmcore.data.cells import Note, as_mask, matches
 from svmcore.data.classes import number_text
 from svmcore.data.gaps import is_gap
 from svmcore.data.schema.column_types import LearnedColumn, Number, NumbersRead
+from svmcore.data.schema.decimal_mark import DecimalMark, column_mark
 from svmcore.data.schema.written import Written
 from svmcore.wording import quoted, quoted_list
 
@@ -22,29 +21,8 @@ _MOST_SCALE_STEPS = 10
 # Leading zeros, a telephone prefix, or more digits than float64 holds.
 _CODE = r"0\d{2,}|\+\d{7,}|-?\d{16,}"
 _CODE_SHARE = 0.05
-# With fewer cells than this, all may end in 0 by chance.
-_FEWEST_ROUND = 4
 # Enough cells to tell a measurement from a few recurring values.
 _GLANCE = 100
-
-
-@dataclass(frozen=True)
-class DecimalMark:
-    """The file's decimal mark, and how far to trust it."""
-
-    decimal: str
-    shown: bool = False  # by cells that can be read in one way only
-    chosen: bool = False  # by the user, so that no column may differ
-    doubtful: bool = False  # it is not shown, and files with this separator use either
-
-    def settles(self, cells: pa.Array) -> bool:
-        """Whether these bare numbers can be taken as they stand, unlike 1.234 by itself."""
-        return self.shown or not numbers.contains(cells, self.decimal)
-
-    @property
-    def plain(self) -> Number:
-        """The type of a column that it settles."""
-        return Number(self.decimal if self.shown or self.decimal == "," else None, "", self.chosen)
 
 
 def learn_number(written: Written, mark: DecimalMark, insist: bool) -> LearnedColumn | list[Note]:
@@ -90,32 +68,8 @@ def _own_type(cells: pa.Array, mark: DecimalMark) -> tuple[Number, NDArray[np.bo
     """With the cells for which its decimal mark is only a guess."""
     if numbers.plain_numbers(cells, mark.decimal) is not None and mark.settles(cells):
         return mark.plain, np.zeros(len(cells), dtype=bool)
-    decimal, ambiguous = _own_decimal(cells, mark)
+    decimal, ambiguous = column_mark(cells, mark)
     return Number(decimal, _own_unit(cells, decimal, mark), mark.chosen), ambiguous
-
-
-def _own_decimal(cells: pa.Array, mark: DecimalMark) -> tuple[str, NDArray[np.bool_]]:
-    if evident := mark.decimal if mark.chosen else numbers.evident_decimal(cells):
-        return evident, np.zeros(len(cells), dtype=bool)
-    ambiguous = numbers.is_ambiguous(cells)
-    if mark.shown or not ambiguous.any():
-        return mark.decimal, ambiguous
-    marked = cells.filter(ambiguous)
-    written = "." if numbers.contains(marked, ".") else ","
-    # Three decimals that all end in 0 would have been written as two: these are round amounts.
-    all_round = len(marked) >= _FEWEST_ROUND and matches(marked, r"\D*\d+\.\d\d0\D*").all()
-    if (mark.doubtful and all_round) or _are_thousands(marked, cells.filter(~ambiguous), written):
-        return numbers.other_mark(written), ambiguous
-    return mark.decimal, ambiguous
-
-
-def _are_thousands(marked: pa.Array, others: pa.Array, written: str) -> bool:
-    """Beside 300 and 926, 1.465 is over a thousand. Beside 2 and 3 it is not."""
-    small = np.median(np.abs(numbers.written_numbers(marked, written, strict=False).values))
-    whole = np.abs(numbers.written_numbers(others, written, strict=False).values)
-    whole = whole[(whole > 0) & (whole < 1000)]
-    # On a logarithmic scale, √1000 times the small reading is halfway to the large one.
-    return len(whole) > 0 and bool(np.median(whole) >= max(100, np.sqrt(1000) * small))
 
 
 def _own_unit(cells: pa.Array, decimal: str, mark: DecimalMark) -> str:
