@@ -17,7 +17,6 @@ import numpy as np
 from benchmarks.client import Client
 from benchmarks.crowd import HOST_MEGABYTES
 from benchmarks.harness import Row, run
-from benchmarks.scaling import PAGES
 from benchmarks.servers import peak_memory, uploading_server
 from svmcore.experiment.experiment import Experiment
 from svmcore.experiment.formats.link import to_link
@@ -25,6 +24,7 @@ from svmcore.experiment.settings import Settings
 from svmcore.experiment.sources import Generated
 
 LONGEST_SECONDS = 900
+PAGES = ("data", "theory", "evaluate", "predict", "")  # the last is Margin
 REFUSAL = "MB of memory"
 BUTTONS = {"evaluation start", "own start"}  # those that lead to a download
 
@@ -127,7 +127,7 @@ async def _tour(client: Client) -> set[str]:
             note(key.removeprefix("download "))
 
     note("the upload")
-    for page in (*PAGES, ""):
+    for page in PAGES:
         client.page = page
         await client.rerun()
         titles = client.tabs[1:]
