@@ -115,7 +115,7 @@ def _rule(result: Result, goal: Goal | None, required: bool) -> tuple[DecisionRu
 
 
 def _read(source: TableSource, options: ReadOptions, types: Mapping[str, str]) -> Table:
-    cells = read_cells(source, options)
+    cells, types = read_cells(source, options), {str(name): kind for name, kind in types.items()}
     require_columns(cells, types)
     corrected = [(cells.frame.columns.get_loc(name), kind) for name, kind in types.items()]
     return Table.typed(cells, replace(options, types=(*options.types, *corrected)))
