@@ -78,21 +78,24 @@ class Client:
         file = {"name": name, "size": len(content), "file_id": urls.file_id, "file_urls": urls}
         return await self.rerun(uploader, file_uploader_state_value={"uploaded_file_info": [file]})
 
-    async def download(self, key: str) -> bytes:
-        """Press one of `downloads`. A disabled one gives nothing, and its reason is a warning."""
+    async def prepare(self, key: str) -> str | None:
+        """Press one of `downloads`, for the file's address. A disabled one gives a warning."""
         if (button := self.downloads[key]).disabled:
             self.warnings.append(button.help)
-            return b""
+            return None
         wanted = {"session_id": self.session, "deferred_file": {"file_id": button.deferred_file_id}}
         await self.socket.send(BackMsg(backend_operation_request=wanted).SerializeToString())
         while not (message := await self._receive()).HasField("backend_operation_response"):
             pass
         if (answer := message.backend_operation_response).error_msg:
             self.errors.append(f"{key}: {answer.error_msg}")
+            return None
+        return f"{self.url}{answer.deferred_file.url}"
+
+    async def download(self, key: str) -> bytes:
+        if (address := await self.prepare(key)) is None:
             return b""
-        got = await asyncio.to_thread(
-            requests.get, self.url + answer.deferred_file.url, timeout=120
-        )
+        got = await asyncio.to_thread(requests.get, address, timeout=120)
         got.raise_for_status()
         return got.content
 

@@ -1,11 +1,15 @@
+import asyncio
 import shutil
 import subprocess
 import sys
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+import requests
 from hatchling.builders.wheel import WheelBuilder
 
+from benchmarks.client import Client
 from svmcore.experiment.experiment import Experiment
 from svmcore.experiment.formats.link import to_link
 from svmcore.experiment.sources import Generated
@@ -35,6 +39,18 @@ def test_the_wheels_command_starts_the_themed_app_elsewhere(browser, tmp_path):
         assert visitor.plot("plot._fullLayout.font.color") == "#1d2430"
         assert "100 rows" in visitor.go("Data").text()
         visitor.close()
+
+
+def test_a_download_outlasts_other_visitors_runs():
+    async def fetch_late(url):
+        async with Client(url) as client, Client(url) as other:
+            address = await client.prepare("download alphas.csv")
+            for _ in range(3):
+                await other.rerun()
+            return requests.get(address, timeout=60)
+
+    with serve() as server, ThreadPoolExecutor(1) as thread:  # Playwright has this thread's loop
+        assert "α" in thread.submit(asyncio.run, fetch_late(server.url)).result().content.decode()
 
 
 @pytest.fixture

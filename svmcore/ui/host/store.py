@@ -127,10 +127,9 @@ class Store:
             room = self.budget - self._upload_bytes()
         if memory > room:
             raise NoRoomError(
-                f"This needs about {memory / 1e6:,.0f} MB of memory, and the server can give it "
-                f"{max(room, 0) / 1e6:,.0f} MB. Use fewer rows or features, or leave out columns "
-                "with many categories. On your own computer, MARGIN_LAB_MEMORY_MEGABYTES sets "
-                "the limit."
+                f"This needs {memory / 1e6:,.0f} MB of memory or more, and the server can give it "
+                f"{max(room, 0) / 1e6:,.0f} MB. Use fewer rows, columns or categories, or run "
+                "Margin Lab on your own computer with a larger MARGIN_LAB_MEMORY_MEGABYTES."
             )
 
     def reserve(self, work: Hashable, memory: int) -> bool:

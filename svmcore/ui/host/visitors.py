@@ -58,7 +58,8 @@ def current() -> int:
 
 def _keep_time() -> None:
     collections: list[float] = []  # when the next thorough ones are due
-    for tick in itertools.count():
+    streamlit_internals.sweep_downloads()
+    for tick in itertools.count(1):
         time.sleep(TICK_SECONDS)
         now, delay = time.monotonic(), st.get_option("server.disconnectedSessionTTL")
         if _forget_the_absent(now, delay):

@@ -4,6 +4,7 @@
 the work's peak in bytes, from `estimates`. Results are shared between visitors, so never alter one.
 """
 
+import time
 from collections.abc import Callable, Hashable
 from dataclasses import replace
 from typing import Any, TypeVar
@@ -16,13 +17,14 @@ from svmcore.progress import Progress, Update, time_limited, unwatched
 from svmcore.ui.host import visitors
 from svmcore.ui.host.jobs import Halted, Job
 from svmcore.ui.host.process import JOBS, SCHEDULER, STORE
-from svmcore.ui.host.progress_bar import ProgressBar
+from svmcore.ui.host.progress_bar import QUIET_SECONDS, ProgressBar
 from svmcore.ui.host.scheduler import FREE_BYTES, Ticket
 from svmcore.ui.host.store import Name, NoRoomError
 
 T = TypeVar("T")
 
 REPORT_SECONDS = 0.15  # much faster updates keep Streamlit from noticing a superseded run
+NOTICE_SECONDS = 5
 HEAVY_ROWS = 5_000
 HEAVY_CELLS = 500_000
 _ADVICE = (
@@ -51,9 +53,9 @@ def remember(slot: str, key: Hashable, make: Callable[[], T], memory: int = 0) -
     elif value is not None:
         return value
     try:
-        return JOBS.make(name, make, Ticket(memory, _end_if_superseded))
+        return JOBS.make(name, make, _page_ticket(memory))
     except NoRoomError as error:
-        st.warning(str(error), icon=":material/memory:")
+        _show_refusal(st, "Showing this", str(error))
         st.stop()
 
 
@@ -72,20 +74,25 @@ def compute(
     """
     area, name = st.empty(), Name(slot, key)
     if not was_stopped(slot, key):
-        bar = ProgressBar(area, slot, label, lambda: _stop(name, f"{label} was cancelled."))
+        bar = ProgressBar(area, slot, label, lambda: _stop(name, None))
         try:
             value = _wait_for(name, job, memory, lasting, bar)
         except NoRoomError as error:
-            area.warning(str(error), icon=":material/memory:")
+            _show_refusal(area, label, str(error))
             return None
         if not isinstance(value, Halted):
             bar.clear()
             return value
         STORE.drop(name)
-        _stop(name, value.refusal or f"{label} was stopped after {MAX_SECONDS} seconds. {_ADVICE}")
+        _stop(name, value)
         st.rerun()
+    _, halted = _stopped()[slot]
+    if halted and halted.refusal:  # another try would end the same way
+        _show_refusal(area, label, f"{halted.refusal} A smaller C or γ may also need less.")
+        return None
+    how = f"stopped after {MAX_SECONDS} seconds. {_ADVICE}" if halted else "cancelled."
     with area.container():
-        st.warning(_stopped()[slot][1], icon=":material/stop_circle:")
+        st.warning(f"{label} was {how}", icon=":material/stop_circle:")
         st.button("Try again", key=f"{slot} again", on_click=_resume, args=(slot,))
     return None
 
@@ -110,7 +117,7 @@ def keep(upload: Upload) -> Upload:
 
 def run(work: Callable[[], T], memory: int) -> T:
     """Do work whose result is not stored, or raise NoRoomError."""
-    return SCHEDULER.run(Ticket(memory, _end_if_superseded), work)
+    return SCHEDULER.run(_page_ticket(memory), work)
 
 
 def make_file(make: Callable[[], bytes | str], memory: int) -> bytes:
@@ -153,14 +160,34 @@ def _make_way_for_model(job: Job, visitor: int) -> None:
             earlier.askers.discard(visitor)
 
 
+def _page_ticket(memory: int) -> Ticket:
+    """For work on the page's own thread. It has no bar, so a long wait gets a notice."""
+    due = time.monotonic() + QUIET_SECONDS
+
+    def check() -> None:
+        nonlocal due
+        _end_if_superseded()
+        if ticket.lacks_memory and time.monotonic() >= due:
+            text = "Waiting for other work to free some memory"
+            st.toast(text, icon=":material/hourglass_top:", duration=NOTICE_SECONDS)
+            due = time.monotonic() + NOTICE_SECONDS
+
+    ticket = Ticket(memory, check)
+    return ticket
+
+
+def _show_refusal(area: Any, label: str, reason: str) -> None:
+    area.warning(reason, title=f"{label} takes too much memory", icon=":material/memory:")
+
+
 def _end_if_superseded() -> None:
     """Streamlit raises at any use of the state, once the run is superseded or its tab closed."""
     visitors.current()
 
 
-def _stopped() -> dict[str, tuple[Hashable, str]]:
-    """By slot: the key of the work that was stopped, and what to say of it."""
-    stopped: dict[str, tuple[Hashable, str]] = st.session_state.setdefault("stopped", {})
+def _stopped() -> dict[str, tuple[Hashable, Halted | None]]:
+    """By slot: the key of the work that was stopped, and why: None for Cancel."""
+    stopped: dict[str, tuple[Hashable, Halted | None]] = st.session_state.setdefault("stopped", {})
     return stopped
 
 
@@ -168,6 +195,6 @@ def _resume(slot: str) -> None:
     _stopped().pop(slot, None)
 
 
-def _stop(name: Name, message: str) -> None:
-    _stopped()[name.slot] = name.key, message
+def _stop(name: Name, halted: Halted | None) -> None:
+    _stopped()[name.slot] = name.key, halted
     STORE.let_go(visitors.current(), name.slot)

@@ -170,5 +170,5 @@ def test_a_claim_that_can_never_be_met_ends_the_job_and_frees_its_arrays(server)
         arrays.append(weakref.ref(array))
         claim_memory(500 * MB)
 
-    assert "needs about 500 MB" in value_of(server.ask("ann", 1, grow)).refusal
+    assert "needs 500 MB" in value_of(server.ask("ann", 1, grow)).refusal
     assert arrays[0]() is None

@@ -62,7 +62,7 @@ def test_large_work_leaves_room_for_small_work():
     assert store.reserve("small", 100)
     store.release("first")
     assert store.reserve("second", 150)
-    with pytest.raises(NoRoomError, match="needs about"):
+    with pytest.raises(NoRoomError, match="MB of memory"):
         store.reserve("too large", 801)
 
 

@@ -6,6 +6,7 @@ from streamlit.testing.v1 import AppTest
 
 from svmcore.experiment.experiment import Experiment
 from svmcore.experiment.sources import Generated
+from svmcore.progress import claim_memory
 from svmcore.ui.host import disk, jobs, store, work
 from svmcore.ui.host.process import STORE
 from svmcore.ui.shell import fitted
@@ -54,6 +55,25 @@ def test_a_fit_that_cannot_have_its_memory_is_refused_unstarted(monkeypatch):
     app = start(Experiment(Generated(size=100_000, seed=13)))
     assert "MB of memory" in app.warning[0].value
     assert app.sidebar.children
+
+
+def test_a_fit_that_outgrows_the_budget_says_so_and_offers_no_futile_try(monkeypatch):
+    monkeypatch.setattr(fitted, "fit", lambda *given, **options: claim_memory(STORE.budget))
+    app = start(Experiment(Generated(seed=14)))
+    assert "MB of memory" in app.warning[0].value
+    assert not app.main.button
+
+
+def _waiting_page():
+    from svmcore.ui.host import work
+
+    work.run(lambda: None, 10**7)
+
+
+def test_a_page_that_waits_for_memory_says_so():
+    STORE.occupy(STORE.budget, seconds=2)
+    app = run(AppTest.from_function(_waiting_page, default_timeout=60))
+    assert "Waiting for other work" in app.toast[0].value
 
 
 def test_a_full_temporary_folder_loses_nothing_that_memory_can_hold(monkeypatch):
