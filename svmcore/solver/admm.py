@@ -9,18 +9,18 @@ from svmcore.kernels import Array, Floats
 from svmcore.solver.block import Block
 from svmcore.solver.factor import cholesky
 
-# Together they cost about as much as the factor, and place nearly every variable.
-ITERATIONS = 14
+# Together they cost about as much as the factor, whose cost grows faster with the rows.
+ITERATIONS, ROWS_AN_ITERATION = 14, 30
 RELAXATION = 1.6  # OSQP's default
 
 # ρ in units of force/size. Free variables mostly stay free, so they are held more loosely.
 FREE_RHO, BOUND_RHO = 0.3, 3.0
 
 
-def admm_step(block: Block, stiffness: float) -> Floats:
+def admm_step(block: Block) -> Floats:
     """The block's optimum, roughly, with variables that end at a bound exactly on it."""
     beta, dtype = block.beta, block.K.dtype
-    force = stiffness * math.sqrt(np.abs(block.F).mean())
+    force = math.sqrt(np.abs(block.F).mean())
     rho = (np.where(block.is_free(), FREE_RHO, BOUND_RHO) * (force / block.size())).astype(dtype)
     factor = cholesky(block.K, np.arange(len(beta)), rho)
     trsv = get_blas_funcs("trsv", dtype=dtype)
@@ -32,7 +32,7 @@ def admm_step(block: Block, stiffness: float) -> Floats:
     even = solve(np.ones_like(F))
     even /= even.sum()  # the cheapest direction in which to change Σd
     d, multiplier = np.zeros_like(F), np.zeros_like(F)
-    for _ in range(ITERATIONS):
+    for _ in range(ITERATIONS + len(F) // ROWS_AN_ITERATION):
         x = solve(F + rho * (d - multiplier))
         x -= x.sum() * even
         multiplier += d + RELAXATION * (x - d)

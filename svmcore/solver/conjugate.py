@@ -1,21 +1,23 @@
 """The free rows' KKT system by conjugate gradients, for when no dense factor would fit."""
 
+from functools import partial
+
 import numpy as np
 from scipy.linalg import cho_factor, cho_solve
 from scipy.sparse import csr_array
 from scipy.sparse.linalg import LinearOperator, cg
 
 from svmcore.kernels import Array, Floats, Ints
-from svmcore.progress import Progress
+from svmcore.progress import Progress, claim_memory
 from svmcore.solver.gram import CHUNK_VALUES, TILE_SIDE, WORKING, chunks
 from svmcore.solver.nystrom import Landmarks
 from svmcore.solver.problem import Problem
-from svmcore.solver.tolerances import EPSILON32
+from svmcore.solver.tolerances import EPSILON32, TARGET
 
 MOST_BYTES = 80 << 20  # a whole triangle of about 6,400 rows
 
 # A step ends once its residual has shrunk this much. The next step starts from there.
-REDUCTION, MOST_ITERATIONS = 0.03, 60
+REDUCTION, FEW_ITERATIONS, MOST_ITERATIONS = 0.03, 4, 60
 
 
 class Panels:
@@ -28,11 +30,12 @@ class Panels:
     dtype = np.dtype(np.float64)
 
     def __init__(self, problem: Problem, rows: Ints, dtype: type, progress: Progress) -> None:
+        claim_memory(2 * (MOST_BYTES + 8 * len(rows) * problem.points.shape[1]))
         self._kernel, self._progress = problem.kernel, progress
         points, self._diagonal = problem.points[rows], problem.diagonal[rows]
         self._points: Array = points.astype(dtype, copy=False)
         self._kept: dict[int, Array] = {}
-        self._room = MOST_BYTES
+        self._room, self._last = MOST_BYTES, np.zeros(len(rows))
         # The preconditioner is a low-rank copy of K, with the rest of its diagonal.
         rank = max(min(TILE_SIDE, CHUNK_VALUES // len(rows)), 8)
         marks = Landmarks(self._kernel, points[:rank], self._diagonal[:rank], 1e-6)
@@ -81,5 +84,12 @@ class Panels:
             return (x - features @ cho_solve(core, x / rest @ features, check_finite=False)) / rest
 
         A, M = (LinearOperator((len(rows),) * 2, f, dtype=float) for f in (times, precondition))
-        solved = [cg(A, side, rtol=REDUCTION, maxiter=MOST_ITERATIONS, M=M)[0] for side in sides.T]
-        return np.column_stack(solved)
+        solve = partial(cg, A, rtol=REDUCTION, maxiter=MOST_ITERATIONS, M=M)
+        # The second side is all ones each time, so its last answer is nearly right.
+        self._last[rows] = solve(sides[:, 1], self._last[rows])[0]
+        return np.column_stack([solve(sides[:, 0])[0], self._last[rows]])
+
+    def interpolation(self, y: Floats) -> Floats:
+        """The β, summing to 0, that puts every row on its margin, as far as a few products get."""
+        A = LinearOperator((len(y),) * 2, lambda d: (g := self @ d) - g.mean(), dtype=float)
+        return cg(A, y - y.mean(), rtol=TARGET / 100, maxiter=FEW_ITERATIONS)[0]

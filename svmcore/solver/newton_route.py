@@ -15,7 +15,7 @@ from svmcore.kernels import Flags, Ints
 from svmcore.progress import claim_memory
 from svmcore.solver.admm import admm_step
 from svmcore.solver.block import Block, Matrix
-from svmcore.solver.conjugate import MOST_BYTES, Panels
+from svmcore.solver.conjugate import Panels
 from svmcore.solver.factor import LowRank
 from svmcore.solver.iterate import Iterate
 from svmcore.solver.overlap import OverlapTest
@@ -25,31 +25,31 @@ from svmcore.solver.selection import SMALL_ROWS, Survey
 from svmcore.solver.sketch import sketch
 from svmcore.solver.tolerances import HOPELESS
 
-# The rows admitted beside the free ones: after a good start, from zero, usually, and at most.
-FEW_ADMITTED, FIRST_ADMITTED, USUAL_ADMITTED, MOST_ADMITTED = 32, 96, 256, 1000
+# The rows admitted beside the free ones: after a sketch, at first, usually, and at most.
+FEW_ADMITTED, FIRST_ADMITTED, USUAL_ADMITTED, MOST_ADMITTED = 32, 150, 256, 1000
 
 # The rounds carry rows to C or away from it a few dozen at a time. Past this many, sketch first.
-MANY_BOUND = 64
+MANY_BOUND = 128
 
 # From this many rows on, it pays to spend a first round on finding out whether they overlap.
 PROBED_ROWS = 1000
 
-# The active set has settled when violators, and changes in the last round, are these shares of the
-# free rows, or when the violation is this small. The polish then needs only a few exchanges.
-SETTLED_VIOLATORS, SETTLED_CHANGES, SETTLED_VIOLATION = 0.08, 0.25, 1e-4
+# The active set has settled when the violators are this share of the free rows, or when the
+# violation is this small. The polish then needs only a few exchanges.
+SETTLED_VIOLATORS, SETTLED_VIOLATION = 0.08, 1e-4
 
 # While violators are left outside a working set, it need only cut the violation to this share.
 LOOSE = 0.05
 
 # Past this many free rows a dense factor takes too much memory, and conjugate gradients take over.
-MOST_FREE = 3000
+# Where they make no headway, the last resort is a factor after all, of up to a gigabyte.
+MOST_FREE, MOST_FACTORED = 3000, 7500
+
+NEAR = 0.1  # in units of f: a row this little beyond its margin may yet end on it
 
 # A mean α·K(x, x) above this on the free rows shows K to be too near singular for ADMM or
 # for conjugate gradients.
 NEAR_SINGULAR = 1e4
-
-# ADMM is given up once it needs this many times its usual ρ.
-STIFFEST = 20.0
 
 # Rounds in a row that bring nothing, before float64 is taken to have given all it has.
 PATIENCE = 3
@@ -61,9 +61,8 @@ class NewtonRoute:
     def __init__(self, iterate: Iterate, monitor: Monitor, overlap: OverlapTest) -> None:
         self.iterate, self.monitor, self.overlap = iterate, monitor, overlap
         self.rounds = 0
-        self.admit = FEW_ADMITTED
-        self.changes = len(iterate.beta)  # rows that left or reached a bound in the last round
-        self.stiffness = 1.0  # a factor on ADMM's ρ
+        self.admit = FIRST_ADMITTED
+        self.admm_helps = True
         self.idle, self.least_violation = 0, math.inf
         self.crowded = 0  # rounds in a row that foresee more free rows than can be settled
 
@@ -74,23 +73,25 @@ class NewtonRoute:
         if warm:
             wanted = int((np.abs(iterate.beta) == problem.hi - problem.lo).sum()) > MANY_BOUND
         else:
-            self.admit = FIRST_ADMITTED
             wanted = len(problem.y) > SMALL_ROWS
             if len(problem.y) > PROBED_ROWS:
                 self._round(Survey(iterate))
                 wanted = int(self._misclassified().sum()) > MANY_BOUND
         if wanted and sketch(iterate, only_if_close=warm):
-            self.admit, self.changes = FEW_ADMITTED, len(problem.y)
+            self.admit = FEW_ADMITTED
             self.overlap.suspect(iterate.beta)
             iterate.drop_if_wild()
             self.monitor.report("sketch", iterate)
 
     def run(self) -> None:
-        iterate = self.iterate
+        iterate, has_tried = self.iterate, False
         # Far more rounds than any problem has needed: the limit only rules out a hang.
         for _ in range(2000 + len(iterate.F) // 10):
             self.overlap.suspect(iterate.beta)
             state = Survey(iterate)
+            if not has_tried and self._may_all_be_free(state):
+                self._try_every_row()
+                state, has_tried = Survey(iterate), True
             if self._wants_polish(state) or self.idle:
                 iterate.verify()
                 state = Survey(iterate)
@@ -112,14 +113,10 @@ class NewtonRoute:
 
     def _wants_polish(self, state: Survey) -> bool:
         free = len(state.free)
-        calm = (
-            state.violators <= SETTLED_VIOLATORS * free + FEW_ADMITTED / 4
-            and self.changes <= SETTLED_CHANGES * free + FEW_ADMITTED / 2
-        )
         return (
-            calm
+            (self.rounds > 0 and state.violators <= SETTLED_VIOLATORS * free + FEW_ADMITTED / 4)
             or state.violation < SETTLED_VIOLATION
-            or self.stiffness > STIFFEST
+            or not self.admm_helps
             or free > MOST_FREE
             or len(self.iterate.F) <= SMALL_ROWS
             or self._is_low_rank(free)
@@ -134,11 +131,10 @@ class NewtonRoute:
         iterate, free = self.iterate, len(state.free)
         growth = free if free > MOST_FREE else min(free, MOST_ADMITTED) // 2
         rows, covers = state.working_set(max(self.admit, growth))
-        claim_memory(self._bytes_for(len(rows), free))
         if len(rows) > SMALL_ROWS and not self._wants_polish(state):
+            claim_memory(9 * len(rows) ** 2)
             stage, first = "admm", iterate.block(rows, iterate.kernel_on(rows, True), state.b)
-            last = first.improved(admm_step(first, self.stiffness))
-            self.stiffness = 4 * self.stiffness if last is first else max(self.stiffness / 1.5, 1)
+            last = first.improved(admm_step(first))
         else:
             K = self._exact_kernel(rows, free)
             stage, first = "polish", iterate.block(rows, K, state.b)
@@ -150,46 +146,48 @@ class NewtonRoute:
         self._take_stock(state, first, last, stage)
         self.monitor.report(stage, iterate)
 
-    def _bytes_for(self, rows: int, free: int) -> int:
-        """What a round holds: K and its factor, or what stands in for them."""
-        copies = 8 * rows * self.iterate.problem.points.shape[1]
-        if self._is_low_rank(free):
-            return 4 * copies
-        return 2 * (MOST_BYTES + copies) if free > MOST_FREE else 18 * rows**2
-
     def _exact_kernel(self, rows: Ints, free: int) -> Matrix:
         iterate, problem = self.iterate, self.iterate.problem
-        if free > MOST_FREE and not self._is_low_rank(free):
-            return Panels(
-                problem,
-                rows,
-                iterate.precision(rows, iterate.beta[rows] / len(rows), free),
-                iterate.progress,
-            )
+        is_last_resort = self.idle and len(rows) <= MOST_FACTORED and not self._is_near_singular()
+        if free > MOST_FREE and not (self._is_low_rank(free) or is_last_resort):
+            dtype = iterate.precision(rows, iterate.beta[rows] / len(rows), free)
+            return Panels(problem, rows, dtype, iterate.progress)
         iterate.sharpen(rows)  # the polish ends on the last digit
         if self._is_low_rank(free):
+            claim_memory(32 * len(rows) * problem.points.shape[1])
             return LowRank(problem.points[rows], problem.constant)
+        claim_memory(18 * len(rows) ** 2)  # K and its factor
         return iterate.kernel_on(rows)
+
+    def _may_all_be_free(self, state: Survey) -> bool:
+        if len(state.free) <= MOST_FREE or self._is_low_rank(len(state.free)):
+            return False
+        return bool(self.iterate.conditions().breaches(self.iterate.F, state.b).min() > -NEAR)
+
+    def _try_every_row(self) -> None:
+        """Under a large γ, and in a table of all combinations of categories, every row is free."""
+        iterate, rows = self.iterate, np.arange(len(self.iterate.F))
+        block = iterate.block(
+            rows, Panels(iterate.problem, rows, np.float64, iterate.progress), 0.0
+        )
+        beta = block.K.interpolation(iterate.problem.y).clip(block.lo, block.hi)
+        iterate.move(rows, block.improved(beta).beta)
 
     def _take_stock(self, state: Survey, first: Block, last: Block, stage: str) -> None:
         iterate, free = self.iterate, len(state.free)
         self.rounds += 1
         moved, was_free = last.beta != first.beta, first.is_free()
-        self.changes = int(np.count_nonzero(moved & ~(was_free & last.is_free())))
         # The more rows a round has to update, the more it should get done.
         most = min(max(USUAL_ADMITTED, len(iterate.F) // 40), MOST_ADMITTED)
-        entered = int(np.count_nonzero(moved & ~was_free))
-        self.admit = min(max(2 * entered, self.admit), most)
+        self.admit = min(max(2 * int(np.count_nonzero(moved & ~was_free)), self.admit), most)
         if stage == "admm":
-            self.idle = 0
-            if self._is_near_singular():
-                self.stiffness = math.inf
+            self.idle, self.admm_helps = 0, last is not first and not self._is_near_singular()
             return
 
         # Near the floor, gains are made of rounding, and only a smaller violation counts.
         gained = last.gain > 0 and state.violation > 10 * iterate.worst_floor()
         if isinstance(last.K, Panels):  # conjugate gradients can creep for hours
-            gained = gained and self.changes > free / 100
+            gained = gained and np.count_nonzero(moved & ~(was_free & last.is_free())) > free / 100
         closer = state.violation < self.least_violation / 2
         self.least_violation = min(self.least_violation, state.violation)
         self.idle = 0 if gained or closer else self.idle + 1

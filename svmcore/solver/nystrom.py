@@ -16,7 +16,7 @@ EXPLAINED, FEATURE_ROUNDING = 1e-11, 1e-8
 
 # C × D is how far a row at C moves its own f unseen. Landmarks are added until it is this small,
 # on a thousand rows, and if it stays this large the copy would mislead more than help.
-WANTED_ERROR, USEFUL_ERROR = 0.01, 3.0
+WANTED_ERROR, USEFUL_ERROR = 0.01, 100.0
 
 # The more rows, the more a poor copy misplaces. It may leave out 14/√rows of K(x, x), or this.
 USEFUL_SHARE = 0.15

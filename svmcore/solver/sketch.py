@@ -31,7 +31,7 @@ FIRST_BAND, NARROWING, MOST_LEVELS, MOST_STEPS = 2.0, 0.3, 20, 50
 FIRST_SOFTNESS = 0.006
 
 # The levels end once the band is this narrow, in units of f, if few of its rows are still changing.
-NARROW, FEW_CHANGING = 0.1, 0.3
+NARROW, FEW_CHANGING = 0.1, 0.6
 
 
 def sketch(iterate: Iterate, only_if_close: bool) -> bool:
@@ -71,7 +71,7 @@ def _narrow(
         calm = free <= 24 or (changes <= FEW_CHANGING * free and free <= crowd)
         if (calm and width < NARROW) or (width < NARROW**4 and (free <= crowd or trust < 0.01)):
             break
-        mu = mu * NARROWING ** (2 if number and width > 0.75 * FIRST_BAND else 1)
+        mu = mu * NARROWING
         if number and free > crowd:
             trust *= NARROWING  # D widens the band too
     return level.minimise(v, 0.0, progress)[1]  # only at a minimum does β reproduce w
@@ -92,24 +92,17 @@ class _Level:
         z = self.slope * (self.target - self.features @ v[:-1] - v[-1])
         beta = np.minimum(np.maximum(z, self.lo), self.hi)
         in_band, penalty = beta == z, np.eye(len(v))
-        curvature = self._curvature(in_band, progress)
         for _ in range(MOST_STEPS):
             band = np.count_nonzero(in_band)
             descent = np.append(beta @ self.features - v[:-1], beta.sum())
             penalty[-1, -1] = 0.0 if band else self.slope[0]  # b needs something to push against
-            _, step, failed = dposv(penalty + curvature, descent)
+            _, step, failed = dposv(penalty + self._curvature(in_band, progress), descent)
             if failed or not descent @ step > EPSILON * np.abs(beta).sum():
                 break  # the objective, which is about Σα, would gain only rounding
             length, z, beta = self._search(v, z, step, descent @ step)
             v, was_in_band, in_band = v + length * step, in_band, beta == z
-            changes = np.count_nonzero(in_band != was_in_band)
-            if length > 0.7 and changes <= share * band:
+            if length > 0.7 and np.count_nonzero(in_band != was_in_band) <= share * band:
                 break
-            if changes < band / 2:
-                curvature += self._curvature(in_band & ~was_in_band, progress)
-                curvature -= self._curvature(was_in_band & ~in_band, progress)
-            else:
-                curvature = self._curvature(in_band, progress)
         return v, beta, int(np.count_nonzero(in_band))
 
     def _curvature(self, chosen: Flags, progress: Progress) -> Floats:

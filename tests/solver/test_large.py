@@ -139,4 +139,4 @@ def test_a_hard_margin_that_needs_more_free_rows_than_can_settle_is_refused_earl
     rounds = []
     with pytest.raises(PrecisionError, match="soft margin"):
         solve(*noisy(1500, 6, noise=2), RBF(0.1), np.inf, progress=rounds.append)
-    assert sum(state.stage == "polish" for state in rounds) <= 6
+    assert sum(state.stage != "working" for state in rounds) <= 9
