@@ -57,9 +57,9 @@ def on_dense_rows(model: SVC, X: Floats | None) -> SVC:
     copy._rows = copy._numbered = copy.calibration_ = None
     copy._is_sparse, solutions = False, []
     for pair in model.pairs_:
-        solution = pair.model.solution_
+        solution, rows = pair.model.solution_, pair.rows if len(model.pairs_) > 1 else None
         if X is not None and model._numbered:
             kernel = FromFunction(model.kernel) if callable(model.kernel) else model.kernel_
-            solution = solution.restated(kernel, X[pair.rows])
-        solutions.append(solution if X is None else solution.within(X, pair.rows))
+            solution = solution.restated(kernel, X if rows is None else X[rows])
+        solutions.append(solution if X is None else solution.within(X, rows))
     return install(copy, solutions)

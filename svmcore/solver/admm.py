@@ -10,7 +10,7 @@ from svmcore.solver.block import Block
 from svmcore.solver.factor import cholesky
 
 # Together they cost about as much as the factor, whose cost grows faster with the rows.
-ITERATIONS, ROWS_AN_ITERATION = 14, 30
+ITERATIONS, ROWS_AN_ITERATION = 14, 20
 RELAXATION = 1.6  # OSQP's default
 
 # ρ in units of force/size. Free variables mostly stay free, so they are held more loosely.
@@ -32,7 +32,7 @@ def admm_step(block: Block) -> Floats:
     even = solve(np.ones_like(F))
     even /= even.sum()  # the cheapest direction in which to change Σd
     d, multiplier = np.zeros_like(F), np.zeros_like(F)
-    for _ in range(ITERATIONS + len(F) // ROWS_AN_ITERATION):
+    for _ in range(max(ITERATIONS, len(F) // ROWS_AN_ITERATION)):
         x = solve(F + rho * (d - multiplier))
         x -= x.sum() * even
         multiplier += d + RELAXATION * (x - d)

@@ -78,12 +78,8 @@ def _through_kernel(
     solution: "Solution", f: Floats, conditions: Conditions, progress: Progress
 ) -> tuple[Floats, Floats]:
     """The same for Σ βⱼK(xⱼ, x), allowing every term its own rounding in the same direction."""
-    X, support, kernel, model = (
-        solution.X,
-        solution.support,
-        with_shortcuts(solution.kernel),
-        solution.f,
-    )
+    X, support, model = solution.X, solution.support, solution.f
+    kernel = with_shortcuts(solution.kernel)
     beta, centre, g = (solution.alpha * solution.y)[support], model.centre, f - model.offset
     if len(model.beta) < len(beta):  # f was made flat, so it says nothing about α
         g = Expansion(kernel, centre, X[support] - centre, beta, 0.0)(X, progress)

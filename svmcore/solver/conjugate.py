@@ -1,7 +1,5 @@
 """The free rows' KKT system by conjugate gradients, for when no dense factor would fit."""
 
-from functools import partial
-
 import numpy as np
 from scipy.linalg import cho_factor, cho_solve
 from scipy.sparse import csr_array
@@ -35,7 +33,7 @@ class Panels:
         points, self._diagonal = problem.points[rows], problem.diagonal[rows]
         self._points: Array = points.astype(dtype, copy=False)
         self._kept: dict[int, Array] = {}
-        self._room, self._last = MOST_BYTES, np.zeros(len(rows))
+        self._room = MOST_BYTES
         # The preconditioner is a low-rank copy of K, with the rest of its diagonal.
         rank = max(min(TILE_SIDE, CHUNK_VALUES // len(rows)), 8)
         marks = Landmarks(self._kernel, points[:rank], self._diagonal[:rank], 1e-6)
@@ -84,10 +82,8 @@ class Panels:
             return (x - features @ cho_solve(core, x / rest @ features, check_finite=False)) / rest
 
         A, M = (LinearOperator((len(rows),) * 2, f, dtype=float) for f in (times, precondition))
-        solve = partial(cg, A, rtol=REDUCTION, maxiter=MOST_ITERATIONS, M=M)
-        # The second side is all ones each time, so its last answer is nearly right.
-        self._last[rows] = solve(sides[:, 1], self._last[rows])[0]
-        return np.column_stack([solve(sides[:, 0])[0], self._last[rows]])
+        solved = [cg(A, side, rtol=REDUCTION, maxiter=MOST_ITERATIONS, M=M)[0] for side in sides.T]
+        return np.column_stack(solved)
 
     def interpolation(self, y: Floats) -> Floats:
         """The β, summing to 0, that puts every row on its margin, as far as a few products get."""

@@ -54,10 +54,8 @@ def solve(
     with one_blas_thread(), np.errstate(all="ignore"):
         problem = reduce(X, y, kernel, C)
         monitor = Monitor(problem, progress)
-        overlap, iterate = (
-            OverlapTest(problem, X, monitor.working),
-            Iterate(problem, monitor.working),
-        )
+        overlap = OverlapTest(problem, X, monitor.working)
+        iterate = Iterate(problem, monitor.working)
         overlap.refuse_twins()
         if start is not None:
             _warm_start(iterate, start)
@@ -78,7 +76,8 @@ def _warm_start(iterate: Iterate, start: ArrayLike) -> None:
     problem, alpha = iterate.problem, np.asarray(start, dtype=np.float64)
     if alpha.shape != problem.bounds.shape or not (alpha.min() >= 0 and alpha.max() < math.inf):
         raise DataError("start must hold one finite α, 0 or more, for each row.")
-    beta = np.minimum(problem.gather(alpha), problem.hi - problem.lo) * problem.y
+    merged = np.bincount(problem.group, alpha[problem.rows])
+    beta = np.minimum(merged, problem.hi - problem.lo) * problem.y
     iterate.move(np.arange(len(beta)), balance(beta, problem.lo, problem.hi, 0.0))
     iterate.drop_if_wild()
 

@@ -3,16 +3,13 @@
 import numpy as np
 from scipy.linalg import svd
 from scipy.linalg.blas import dtrsm, dtrsv
-from scipy.linalg.lapack import dgesv, dposv, dpotrf, dpotrs, spotrf
+from scipy.linalg.lapack import dgesv, dpotrf, dpotrs, spotrf
 
 from svmcore.kernels import Array, Flags, Floats, Ints
 from svmcore.solver.block import Matrix
 
 # Updating a factor beats making a new one from this many rows on, until this share has changed.
 LEAST_UPDATED, MOST_CHANGED = 150, 0.25
-
-# Past this condition number ΦᵀΦ keeps too few digits, and Φ itself is decomposed.
-MOST_CONDITION = 1e13
 
 
 class System:
@@ -103,13 +100,10 @@ class LowRank:
         return self._X @ (d @ self._X) + self._constant * d.sum()
 
     def solve(self, rows: Ints, ridge: Floats, sides: Floats) -> Floats:
-        """(K + ridge)⁻¹ (g, 1) on `rows`, by (I + ΦΦᵀ)⁻¹ = I − Φ(I + ΦᵀΦ)⁻¹Φᵀ."""
+        """(K + ridge)⁻¹ (g, 1) on `rows`, from the singular values of Φ, since ΦᵀΦ loses digits."""
         scale = ridge[:, None] ** -0.5
         features = np.column_stack([self._X[rows], np.full(len(rows), self._constant**0.5)])
         features, sides = features * scale, sides * scale
-        if len(rows) > features.shape[1] and (self._diagonal[rows] / ridge).sum() < MOST_CONDITION:
-            core = features.T @ features + np.eye(features.shape[1])
-            return (sides - features @ dposv(core, features.T @ sides)[1]) * scale
         U, strengths, _ = svd(features, full_matrices=False, check_finite=False)
         within = U.T @ sides
         solved = U @ (within / (1 + strengths[:, None] ** 2))

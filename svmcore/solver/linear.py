@@ -79,6 +79,8 @@ def conclude(iterate: Iterate, X: Floats, y: Floats, alpha: Floats) -> tuple[Flo
     support = problem.rows[alpha[problem.rows] > 0]
     free = support[alpha[support] < problem.bounds[support]]
     free = free[alpha[free].argsort(kind="stable")]
+    if X.size > CHUNK_VALUES:  # a large table may lie in a file, which is best read in order
+        support.sort()
     if len(free):
         # Far from the origin, even a trace of Σβ would tilt w. The least β has the finest steps.
         beta[free[0]] -= math.fsum(beta[support].tolist())

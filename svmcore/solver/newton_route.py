@@ -160,18 +160,17 @@ class NewtonRoute:
         return iterate.kernel_on(rows)
 
     def _may_all_be_free(self, state: Survey) -> bool:
-        if len(state.free) <= MOST_FREE or self._is_low_rank(len(state.free)):
-            return False
-        return bool(self.iterate.conditions().breaches(self.iterate.F, state.b).min() > -NEAR)
+        """That happens under a large γ, and in a table of all combinations of categories."""
+        is_crowd = len(state.free) > MOST_FREE and not self._is_low_rank(len(state.free))
+        return (
+            is_crowd and self.iterate.conditions().breaches(self.iterate.F, state.b).min() > -NEAR
+        )
 
     def _try_every_row(self) -> None:
-        """Under a large γ, and in a table of all combinations of categories, every row is free."""
         iterate, rows = self.iterate, np.arange(len(self.iterate.F))
-        block = iterate.block(
-            rows, Panels(iterate.problem, rows, np.float64, iterate.progress), 0.0
-        )
-        beta = block.K.interpolation(iterate.problem.y).clip(block.lo, block.hi)
-        iterate.move(rows, block.improved(beta).beta)
+        K = Panels(iterate.problem, rows, np.float64, iterate.progress)
+        block, beta = iterate.block(rows, K, 0.0), K.interpolation(iterate.problem.y)
+        iterate.move(rows, block.improved(beta.clip(block.lo, block.hi)).beta)
 
     def _take_stock(self, state: Survey, first: Block, last: Block, stage: str) -> None:
         iterate, free = self.iterate, len(state.free)

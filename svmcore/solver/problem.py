@@ -65,10 +65,6 @@ class Problem:
         out[self.rows] = np.where(value == total, C, np.minimum(value * share, C))
         return out
 
-    def gather(self, values: Floats) -> Floats:
-        """Sum one value a user's row into one a merged row."""
-        return np.bincount(self.group, values[self.rows]).astype(np.float64)
-
     def is_hard(self) -> bool:
         """Whether both classes have unbounded rows, so that the dual may be unbounded too."""
         return bool(self.hi.max() == np.inf and self.lo.min() == -np.inf)
@@ -130,15 +126,11 @@ def reduce(X: Floats, y: Floats, kernel: Kernel, C: Floats) -> Problem:
 
 
 def _prepared(kernel: Shortcuts, X: Floats, rows: Ints, centre: Floats) -> tuple[Floats, Floats]:
-    diagonal = np.empty(len(rows))
+    points, diagonal = np.empty((len(rows), kernel.prepare(X[:1]).shape[1])), np.empty(len(rows))
     for run in chunks(len(rows), CHUNK_VALUES / X.shape[1]):
         part = X.take(rows[run], axis=0)
         part -= centre
-        diagonal[run], part = kernel.diagonal(part), kernel.prepare(part)
-        if not run.start:
-            points = part if len(part) == len(rows) else np.empty((len(rows), part.shape[1]))
-        if points is not part:
-            points[run] = part
+        diagonal[run], points[run] = kernel.diagonal(part), kernel.prepare(part)
     if not (diagonal.max() < LARGEST_VALUE > max(points.max(), -points.min())):
         raise PrecisionError(
             "The kernel's values are too large for float64. Standardise the features, or choose "

@@ -53,7 +53,7 @@ class Solution:
             raise AttributeError("A stored model keeps no training row but its support vectors.")
         return self._table[self._rows]
 
-    def within(self, table: Floats, rows: Ints) -> "Solution":
+    def within(self, table: Floats, rows: Ints | None) -> "Solution":
         """This solution with X kept as `table[rows]`, so that many can share one table.
 
         Once it is `completed`, rows off the support may be −1.
@@ -63,7 +63,7 @@ class Solution:
     def completed(self) -> "Solution":
         """This solution, after computing all that needs the rows off the support."""
         self.certify(unwatched)
-        self._decide_uniqueness()
+        _ = self.alpha_is_unique
         return self
 
     def restated(self, kernel: Kernel, X: Floats) -> "Solution":
@@ -150,9 +150,6 @@ class Solution:
     @property
     def alpha_is_unique(self) -> bool | None:
         """Whether no other α is optimal, or None where that would take too long to decide."""
-        return self._decide_uniqueness()
-
-    def _decide_uniqueness(self) -> bool | None:
         if self._computed.uniqueness is None:
             near = np.abs(self.y * self.decision - 1) <= self.tolerance
             on = (near & (self.C > 0)).nonzero()[0]

@@ -100,7 +100,7 @@ def test_every_cheap_gradient_is_within_its_stated_error(how, features):
     assert (np.abs(iterate.F - true) <= iterate.error).all()
 
 
-@pytest.mark.parametrize("ridge", [1e-3, 1e-11], ids=["normal equations", "decomposition"])
+@pytest.mark.parametrize("ridge", [1e-3, 1e-11])
 @pytest.mark.parametrize("free", [4, 60])
 def test_a_step_among_the_features_solves_the_free_rows_system(ridge, free):
     X, _ = noisy(80, 5)
