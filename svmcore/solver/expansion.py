@@ -7,7 +7,6 @@ import numpy as np
 from svmcore.kernels import Array, Floats, Kernel, with_shortcuts
 from svmcore.progress import Progress, Update, paced, unwatched
 from svmcore.solver.gram import CHUNK_VALUES, Rows, chunks, product
-from svmcore.solver.problem import median
 from svmcore.solver.threads import one_blas_thread
 
 
@@ -20,14 +19,6 @@ class Expansion:
     points: Floats  # (terms, features), measured from the centre
     beta: Floats  # (terms,)
     offset: float
-
-    @classmethod
-    def of(cls, kernel: Kernel, X: Floats, beta: Floats) -> "Expansion":
-        """Σ βᵢ K(xᵢ, z), for any β. A shift would change a linear kernel's, unless Σβ = 0."""
-        offers = with_shortcuts(kernel)
-        shifted = len(X) and offers.ignores_shifts and not offers.is_linear
-        centre = median(X) if shifted else np.zeros(X.shape[1])
-        return cls(kernel, centre, X - centre, beta, 0.0)
 
     @one_blas_thread()
     def __call__(self, Z: Array, progress: Progress = unwatched) -> Floats:

@@ -38,9 +38,6 @@ PROBED_ROWS = 1000
 # violation is this small. The polish then needs only a few exchanges.
 SETTLED_VIOLATORS, SETTLED_VIOLATION = 0.08, 1e-4
 
-# While violators are left outside a working set, it need only cut the violation to this share.
-LOOSE = 0.05
-
 # Past this many free rows a dense factor takes too much memory, and conjugate gradients take over.
 # Where they make no headway, the last resort is a factor after all, of up to a gigabyte.
 MOST_FREE, MOST_FACTORED = 3000, 7500
@@ -130,7 +127,7 @@ class NewtonRoute:
     def _round(self, state: Survey) -> None:
         iterate, free = self.iterate, len(state.free)
         growth = free if free > MOST_FREE else min(free, MOST_ADMITTED) // 2
-        rows, covers = state.working_set(max(self.admit, growth))
+        rows = state.working_set(max(self.admit, growth))[0]
         if len(rows) > SMALL_ROWS and not self._wants_polish(state):
             claim_memory(9 * len(rows) ** 2)
             stage, first = "admm", iterate.block(rows, iterate.kernel_on(rows, True), state.b)
@@ -138,10 +135,9 @@ class NewtonRoute:
         else:
             K = self._exact_kernel(rows, free)
             stage, first = "polish", iterate.block(rows, K, state.b)
-            goal = max(iterate.goal(), 0.0 if covers else LOOSE * state.violation)
-            last = polish(first, goal, iterate.progress)
+            last = polish(first, iterate.goal(), iterate.progress)
             if len(iterate.F) <= SMALL_ROWS:  # a case that could be done by hand gets every digit
-                last = polish(last, goal, iterate.progress)
+                last = polish(last, iterate.goal(), iterate.progress)
         iterate.move(rows, last.beta, last.K)
         self._take_stock(state, first, last, stage)
         self.monitor.report(stage, iterate)

@@ -40,10 +40,6 @@ class Program:
         """The whole dual as a textbook writes it, with x = α and one C a row."""
         return cls(K * np.outer(y, y), -np.ones(len(y)), y, np.zeros(len(y) + 1), np.append(C, 0))
 
-    @property
-    def A(self) -> Floats:
-        return np.vstack([np.eye(len(self.q)), self.balance])
-
 
 @dataclass(frozen=True, eq=False)
 class Answer:

@@ -7,7 +7,7 @@ from sklearn.utils.class_weight import compute_class_weight
 
 from svmcore.estimator import resolve_kernel
 from svmcore.experiment.result import Outcome, PairResult, Result
-from svmcore.kernels import Floats, Ints, Kernel, Linear
+from svmcore.kernels import Floats, Ints, Kernel, Linear, with_shortcuts
 from svmcore.progress import Progress, unwatched
 from svmcore.solver import Expansion, Solution
 from svmcore.solver.tolerances import ON_MARGIN
@@ -74,4 +74,8 @@ class PairProblem:
         self, support: Ints, alpha: Floats, Z: Floats, progress: Progress = unwatched
     ) -> Floats:
         """Σ αᵢyᵢK(xᵢ, z) over `support`, for each row of Z. The α need not be optimal."""
-        return Expansion.of(self.kernel, self.X[support], alpha * self.y[support])(Z, progress)
+        X, offers = self.X[support], with_shortcuts(self.kernel)
+        # A shift saves digits, but would change a linear kernel's sum unless Σαy = 0.
+        shifts = len(X) and offers.ignores_shifts and not offers.is_linear
+        centre = np.median(X, axis=0) if shifts else np.zeros(X.shape[1])
+        return Expansion(self.kernel, centre, X - centre, alpha * self.y[support], 0.0)(Z, progress)

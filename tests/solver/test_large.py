@@ -1,5 +1,6 @@
 """The paths that only larger problems take."""
 
+import itertools
 import tracemalloc
 
 import numpy as np
@@ -63,6 +64,45 @@ def test_free_sets_too_large_to_factor(features, kernel, memory, monkeypatch):
     assert ((solution.alpha > 0) & (solution.alpha < 10)).sum() > 300
 
 
+def every_combination(*sizes):
+    """One-hot rows, standardised, and each row's categories."""
+    codes = np.array(list(itertools.product(*map(range, sizes))))
+    X = np.hstack([np.eye(size)[column] for size, column in zip(sizes, codes.T, strict=True)])
+    return (X - X.mean(axis=0)) / X.std(axis=0), codes
+
+
+def claims_of(*problem):
+    claims = []
+    token = on_claim.set(claims.append)
+    try:
+        return solve(*problem, solver="newton"), claims
+    finally:
+        on_claim.reset(token)
+
+
+def test_a_table_of_every_combination_of_categories_frees_every_row_at_once(monkeypatch):
+    monkeypatch.setattr(newton_route, "MOST_FREE", 500)
+    monkeypatch.setattr(conjugate, "MOST_ITERATIONS", 1)  # the rounds alone could not do it
+    monkeypatch.setattr(newton_route, "MOST_FACTORED", 0)
+    X, codes = every_combination(3, 5, 4, 4, 3, 2)
+    solution = solve(X, np.where(codes[:, 0] == 0, 1.0, -1.0), RBF(1 / 21), 1, solver="newton")
+    assert_optimal(solution)
+    assert len(solution.support) == len(X)
+
+
+def test_a_factor_is_the_last_resort_where_conjugate_gradients_make_no_headway(monkeypatch):
+    monkeypatch.setattr(newton_route, "MOST_FREE", 200)
+    monkeypatch.setattr(conjugate, "MOST_ITERATIONS", 1)
+    monkeypatch.setattr(conjugate, "MOST_BYTES", 1000)
+    problem = *noisy(700, 10), RBF(0.1), 100
+    solution, claims = claims_of(*problem)
+    assert_optimal(solution)
+    assert max(claims) > 16 * ((solution.alpha > 0) & (solution.alpha < 100)).sum() ** 2
+    monkeypatch.setattr(newton_route, "MOST_FACTORED", 0)
+    with pytest.raises(PrecisionError):
+        solve(*problem, solver="newton")
+
+
 def test_memory_stays_far_below_the_gram_matrix():
     X, y = noisy(20_000, 2)
     tracemalloc.start()
@@ -123,12 +163,7 @@ def test_a_factor_that_is_kept_gives_the_steps_of_fresh_ones():
 
 def test_a_linear_margin_that_holds_most_rows_needs_no_gram_matrix():
     X = np.random.default_rng(0).integers(2, size=(4000, 20)).astype(float)
-    claims = []
-    token = on_claim.set(claims.append)
-    try:
-        solution = solve(X, 2 * X[:, 0] - 1, Linear(), np.inf)
-    finally:
-        on_claim.reset(token)
+    solution, claims = claims_of(X, 2 * X[:, 0] - 1, Linear(), np.inf)
     assert_optimal(solution)
     assert solution.margin == pytest.approx(0.5)
     assert 0 < max(claims) < 8 * len(X) ** 2 / 20

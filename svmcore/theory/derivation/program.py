@@ -91,7 +91,8 @@ def _matrices(worked: Worked) -> list[Block]:
 
     P = {"$P$": unknowns} | dict(zip(unknowns, map(column, dual.P.T), strict=True))
     A = {"$A$": [f"Bound {row}" for row in ids] + ["Balance"]}
-    A |= dict(zip(unknowns, map(column, dual.A.T), strict=True))
+    columns = np.column_stack([np.eye(len(ids)), dual.balance])
+    A |= dict(zip(unknowns, map(column, columns), strict=True))
     return [
         Table("P and q", P | {"$q$": column(dual.q)}),
         Table("A, l and u", A | {"$l$": column(dual.l), "$u$": column(dual.u)}),
