@@ -182,7 +182,7 @@ class NewtonRoute:
         # Near the floor, gains are made of rounding, and only a smaller violation counts.
         gained = last.gain > 0 and state.violation > 10 * iterate.worst_floor()
         if isinstance(last.K, Panels):  # conjugate gradients can creep for hours
-            gained = gained and np.count_nonzero(moved & ~(was_free & last.is_free())) > free / 100
+            gained = gained and int((moved & ~(was_free & last.is_free())).sum()) > free / 100
         closer = state.violation < self.least_violation / 2
         self.least_violation = min(self.least_violation, state.violation)
         self.idle = 0 if gained or closer else self.idle + 1
