@@ -28,13 +28,13 @@ from svmcore.solver.tolerances import EPSILON, HOPELESS, TARGET
 
 # The rows admitted beside the free ones, and the largest working set. Fewer would take more rounds,
 # and more would slow OSQP's factor, whose cost grows with the cube of the rows.
-ADMITTED, MOST_ROWS = 72, 1000
+ADMITTED, MOST_ROWS = 64, 1000
 
 # OSQP's tolerance is relative to what is left to do, so each round adds digits to the last.
 TOLERANCE, MOST_ITERATIONS = 1e-3, 400
 
 # After a round that brings nothing OSQP is asked to try harder. After this many, it has stalled.
-MOST_FAILURES = 4
+MOST_FAILURES = 5
 LEAP = 0.01  # as a share of the objective, or of the least violation so far
 
 RHO = 0.1  # OSQP's default step size
