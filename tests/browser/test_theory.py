@@ -1,5 +1,7 @@
 import zipfile
 
+import pytest
+
 from svmcore.experiment.experiment import Experiment
 from svmcore.experiment.formats.link import to_link
 from svmcore.experiment.gallery import open_lesson
@@ -82,9 +84,15 @@ def test_a_student_drags_a_line_and_solves_an_exercise(visit):
     assert b"1.414" in b"".join(received)
 
 
-def test_back_from_the_solution_is_the_exercise_with_what_was_typed(visit):
-    student = visit(f"?{to_link(open_lesson('li-hang-exercise'))}")
-    student.type("Support vectors", "2, 3").click("Show the solution")
+@pytest.mark.parametrize("path", ["", "theory"])
+def test_back_from_the_solution_is_the_exercise_with_what_was_typed(visit, path):
+    student = visit(f"{path}?{to_link(open_lesson('li-hang-exercise'))}")
+    student.type("Support vectors", "2, 3")
+    # A slow phone meets the server's messages in one batch.
+    student.context.new_cdp_session(student.page).send(
+        "Emulation.setCPUThrottlingRate", {"rate": 2}
+    )
+    student.click("Show the solution")
     student.page.get_by_text("They are equal").wait_for()
     student.page.go_back()
     assert student.settle().page.get_by_label("Support vectors", exact=True).input_value() == "2, 3"

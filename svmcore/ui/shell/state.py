@@ -131,11 +131,14 @@ def arrive(page: str) -> None:
     """Read the URL on the first run, and after the browser's Back or Forward."""
     if "experiment" not in st.session_state or came_by_back_or_forward():
         _open(st.query_params.to_dict())
-        # The address stays as it came until something changes, or Back could never get past it.
-        st.session_state["mirrored"] = link_query()
+        keep_address(page)  # as it came, or Back could never get past it
     elif page != st.session_state.get("page"):
-        st.session_state["mirrored"] = st.query_params.to_dict()
-    st.session_state["page"] = page
+        st.session_state.update(page=page, mirrored=st.query_params.to_dict())
+
+
+def keep_address(page: str) -> None:
+    """On this page, leave the address as it is until the experiment next changes."""
+    st.session_state.update(page=page, mirrored=link_query())
 
 
 def _open(query: dict[str, str]) -> None:

@@ -35,10 +35,7 @@ def show_exercise() -> None:
         solved = is_solved(marks)
         label = "See it worked out" if solved else "Show the solution"
         if st.button(label, icon=":material/visibility:", type="primary" if solved else "tertiary"):
-            # The switch makes an entry in the browser's history, and Back must find the exercise.
-            posed = state.link_query()
-            state.change_view(exercise=False, compact=False, tab="derivation")
-            st.switch_page("pages/theory.py", query_params=posed)
+            _open_solution()
     with picture:
         show_blocks(question(found, problem))
         if solved:
@@ -46,6 +43,17 @@ def show_exercise() -> None:
         else:
             show_attempt(found, problem, exercise=True)
         _rows(found, problem)
+
+
+def _open_solution() -> None:
+    """It makes one entry in the browser's history, so that Back finds the exercise."""
+    posed = state.link_query()
+    state.change_view(exercise=False, compact=False, tab="derivation")
+    if st.session_state["page"] == "Theory":
+        st.rerun()
+    # A new page and a new query would each make an entry, in an order that is left to chance.
+    state.keep_address("Theory")
+    st.switch_page("pages/theory.py", query_params=posed)
 
 
 def _rows(found: Outcome, problem: PairProblem) -> None:
