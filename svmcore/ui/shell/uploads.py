@@ -14,8 +14,8 @@ from svmcore.experiment.formats.saved import from_saved, is_saved
 from svmcore.experiment.sources import Absent, Upload, digest
 from svmcore.ui.host import work
 from svmcore.ui.shell import state
+from svmcore.ui.shell.label_question import ask_for_label
 from svmcore.ui.widgets.file_input import FileInput, Incoming
-from svmcore.ui.widgets.label_question import ask_for_label
 from svmcore.ui.widgets.text import literal
 
 FILE_INPUT = FileInput("incoming")
