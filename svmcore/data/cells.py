@@ -1,8 +1,8 @@
 """A file's cells as they were written, before any column has a type."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Literal, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -15,7 +15,10 @@ from svmcore.errors import DataError
 from svmcore.wording import on_lines, quoted
 
 Format = Literal["text", "workbook", "libsvm", "arff", "parquet", "matlab", "frame"]
+T = TypeVar("T")
 
+# Enough cells for Arrow to work in bulk, and too few to matter as Python objects.
+BATCH_CELLS = 50_000
 # The likeliest cause, where a table of one column is refused.
 ONE_COLUMN = (
     "The file was read as one column. If it has more, set its separator, or split it with a "
@@ -135,6 +138,12 @@ def _as_text(column: pd.Series) -> pd.Series:
 def text_columns(frame: pd.DataFrame) -> list[str]:
     """The names of the columns that do not hold numbers."""
     return frame.columns[[dtype.kind not in "iuf" for dtype in frame.dtypes]].tolist()
+
+
+def in_groups(columns: Sequence[T], rows: int) -> Iterator[Sequence[T]]:
+    """A call to Arrow for each short column of a wide table would cost more than its work."""
+    size = max(1, BATCH_CELLS // max(rows, 1))
+    return (columns[start : start + size] for start in range(0, len(columns), size))
 
 
 def unnamed(position: int) -> str:

@@ -6,6 +6,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from svmcore.data.cells import as_mask, matches
+from svmcore.data.numbers import contains
 
 MARKERS = ("", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", "?", r"\N")
 # These are gaps among numbers only. Elsewhere "None", "-" or "Na" can be a category.
@@ -20,7 +21,10 @@ _IN_NUMBERS = pa.array(MARKERS + _AMONG_NUMBERS)
 def is_gap(cells: pa.Array, among_numbers: bool = True) -> NDArray[np.bool_]:
     """Which of these trimmed cells mean "no value"."""
     marked = as_mask(pc.is_in(cells, _IN_NUMBERS if among_numbers else _IN_TEXT))
-    return marked | matches(cells, _ERROR)
+    # Compiling the pattern takes far longer than searching a short column for its signs.
+    if contains(cells, "#") or contains(cells, ":5"):
+        return marked | matches(cells, _ERROR)
+    return marked
 
 
 def without(cells: pa.Array, gaps: NDArray[np.bool_]) -> pa.Array:

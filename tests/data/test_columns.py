@@ -164,3 +164,32 @@ def test_a_frames_bytes_are_text_or_else_named():
     assert read_table(pd.DataFrame({"kind": [b"a", b"b"]})).frame["kind"].tolist() == ["a", "b"]
     with pytest.raises(DataError, match="“stamp” holds binary data"):
         read_table(pd.DataFrame({"stamp": [b"\xff", b"\xfe"]}))
+
+
+def test_a_column_is_read_alike_whatever_stands_beside_it(read):
+    columns = {
+        "plain": ["0.5", "2.25", "3", "4"],
+        "whole": ["1", "2", "3", "4"],
+        "gaps": ["1", "", "NA", "#DIV/0!"],
+        "blank": ["", "-", "", "-"],
+        "codes": ["007", "012", "105", "033"],
+        "twins": ["1.1", "1.10", "1.1", "1.10"],
+    }
+
+    def table(names):
+        return read(pd.DataFrame(columns)[["plain", *names]].to_csv(index=False), header=True)
+
+    together = table(list(columns)[1:])
+    assert together.frame.dtypes.tolist() == [
+        "float64",
+        "int64",
+        "float64",
+        "str",
+        "str",
+        "float64",
+    ]
+    assert list(together.verbatim) == ["twins"]
+    for name in list(columns)[1:]:
+        alone = table([name])
+        pd.testing.assert_series_equal(alone.frame[name], together.frame[name])
+        assert list(alone.notes) == [note for note in together.notes if note.column == name]

@@ -12,7 +12,7 @@ from pandas.api.extensions import ExtensionArray
 from sklearn.utils import gen_batches
 
 from svmcore.data import limits
-from svmcore.data.cells import Note, trimmed
+from svmcore.data.cells import BATCH_CELLS, Note, in_groups, trimmed
 from svmcore.errors import DataError
 from svmcore.wording import counted
 
@@ -22,8 +22,6 @@ EMPTY_FILE = "The file is empty. Choose one with a row for each example."
 Row = tuple[int, list[str]]  # the line on which it starts, and its cells
 Batch = tuple[NDArray[np.int64], pa.ListArray]  # the same for several rows
 
-# Enough cells for Arrow to work in bulk, and too few to matter as Python objects.
-_BATCH_CELLS = 50_000
 # Arrow finds a cell by a 32-bit offset, however far the limits are raised.
 _MOST_TEXT = 2**31 - 1
 
@@ -64,9 +62,8 @@ class Grid:
     def columns(self, places: Sequence[int], rows: NDArray[np.intp]) -> Iterator[ExtensionArray]:
         """The cells of these columns in these rows, as written."""
         starts, extents = self.starts[rows], self.extents[rows]
-        # One call to Arrow for each column of a wide table would cost more than the copying.
-        for batch in gen_batches(len(places), max(1, _BATCH_CELLS // len(rows))):
-            at = np.array(places[batch])[:, None]
+        for group in in_groups(places, len(rows)):
+            at = np.array(group)[:, None]
             wanted = np.where(at < extents, starts + at, len(self.cells) - 1)
             cells = pd.array(self.cells.take(wanted.ravel()), "str")
             yield from (cells[column] for column in gen_batches(len(cells), len(rows)))
@@ -130,7 +127,7 @@ def in_batches(rows: Iterable[Row]) -> Iterator[Batch]:
     for line, row in rows:
         lines.append(line)
         batch.append(row)
-        if (size := size + len(row) + 1) >= _BATCH_CELLS:
+        if (size := size + len(row) + 1) >= BATCH_CELLS:
             yield np.array(lines), pa.array(batch, pa.list_(pa.string()))
             lines, batch, size = [], [], 0
     if batch:

@@ -38,7 +38,7 @@ class Number:
     def read(self, written: Written) -> NumbersRead:
         mark = self.decimal or "."
         unreadable = rewritten = np.zeros(len(written.raw), dtype=bool)
-        values = written.plain_numbers(mark)
+        values = plain_numbers(written.raw, mark) if written.stored is None else None
         if values is None:
             cells = written.to_parse
             values = plain_numbers(cells, mark)

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from svmcore.data.cells import Cells, text_columns
+from svmcore.data.cells import Cells, in_groups, text_columns
 from svmcore.data.schema.category_column import learn_category
 from svmcore.data.schema.column_types import LearnedColumn, Number
 from svmcore.data.schema.decimal_mark import DecimalMark
-from svmcore.data.schema.number_column import learn_number
+from svmcore.data.schema.number_column import learn_bare_numbers, learn_number
 from svmcore.data.schema.written import Written, gap_note
 from svmcore.errors import DataError
 from svmcore.wording import quoted_list
@@ -21,7 +21,12 @@ def learn_columns(
     """Each column by its name, as its type reads it."""
     names = cells.frame.columns.tolist()
     kinds = dict.fromkeys(cells.nominal, "exact") | _corrected_kinds(names, corrections)
-    stored = set(names).difference(text_columns(cells.frame))
+    text = text_columns(cells.frame)
+    maybe_numbers = [name for name in text if kinds.get(name) in (None, "number")]
+    columns: dict[str, LearnedColumn] = {}
+    for batch in in_groups(maybe_numbers, len(cells.frame)):
+        columns |= learn_bare_numbers([Written.of(cells, name) for name in batch], mark)
+    stored = set(names).difference(text)
     with_gaps = set(cells.frame.columns[cells.frame.isna().any()]) if stored else set()
 
     def learn(name: str, kind: str | None) -> LearnedColumn:
@@ -32,7 +37,7 @@ def learn_columns(
         gaps = [gap_note(cells.lines[cells.frame[name].isna()], name)] if name in with_gaps else []
         return LearnedColumn(Number(), None, gaps)
 
-    return {name: learn(name, kinds.get(name)) for name in names}
+    return {name: columns.get(name) or learn(name, kinds.get(name)) for name in names}
 
 
 def _learn_text(written: Written, mark: DecimalMark, insist: bool) -> LearnedColumn:

@@ -6,9 +6,9 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from svmcore.data import limits, numbers
-from svmcore.data.cells import Note, as_mask, matches
+from svmcore.data.cells import Note, as_mask, matches, trimmed
 from svmcore.data.classes import number_text
-from svmcore.data.gaps import is_gap
+from svmcore.data.gaps import is_gap, without
 from svmcore.data.schema.column_types import LearnedColumn, Number, NumbersRead
 from svmcore.data.schema.decimal_mark import DecimalMark, column_mark
 from svmcore.data.schema.written import Written
@@ -25,28 +25,45 @@ _CODE_SHARE = 0.05
 _GLANCE = 100
 
 
+def learn_bare_numbers(columns: list[Written], mark: DecimalMark) -> dict[str, LearnedColumn]:
+    """The quick way, for those of the columns that hold only bare numbers and gaps."""
+    cells = pa.concat_arrays([column.raw for column in columns])
+    flat = numbers.plain_numbers(cells, mark.decimal)
+    if flat is None:
+        cells = trimmed(cells)
+        cells = without(cells, is_gap(cells))
+        flat = numbers.plain_numbers(cells, mark.decimal)
+    if flat is None or not mark.settles(cells) or any(c.stored is not None for c in columns):
+        singly = (learn_bare_numbers([column], mark) for column in columns if len(columns) > 1)
+        return {name: column for found in singly for name, column in found.items()}
+    table = flat.reshape(len(columns), -1)
+    gaps = np.isnan(table)
+    few, number = _have_few_values(table), mark.plain
+    codes = _codes(cells.fill_null(""), flat).reshape(table.shape)
+    doubtful = np.asarray(gaps.all(axis=1) | codes.any(axis=1))
+    return {
+        column.name: LearnedColumn(number, _narrowed(table[at]), column.gap_notes(gaps[at]))
+        for at, column in enumerate(columns)
+        if not doubtful[at] and not (few[at] and _has_twins(column.raw, table[at]))
+    }
+
+
 def learn_number(written: Written, mark: DecimalMark, insist: bool) -> LearnedColumn | list[Note]:
     """The column as numbers or, unless the user insists, the notes on why it stays text."""
-    ambiguous = nothing = np.zeros(len(written.raw), dtype=bool)
-    values = written.plain_numbers(mark.decimal)
-    if values is not None and mark.settles(written.raw):
-        number, read, cells = mark.plain, NumbersRead(values, nothing, nothing), written.raw
-    elif insist or _has_digits(written):
-        number, ambiguous = _own_type(written.to_parse, mark)
-        read, cells = number.read(written), written.text
-    else:
+    if not insist and not _has_digits(written):
         return []
-
-    codes = _codes(cells, read.values)
+    number, ambiguous = _own_type(written.to_parse, mark)
+    read = number.read(written)
+    codes = _codes(written.text, read.values)
     if not insist and (objections := _objections(written, read, codes)) is not None:
         return objections
-    values = read.values.astype(np.int64) if numbers.are_integers(read.values) else read.values
-    lossy = (read.unreadable | read.rewritten | codes).any() or _has_twins(cells, read.values)
+    twins = _have_few_values(read.values) and _has_twins(written.text, read.values)
+    lossy = twins or (read.unreadable | read.rewritten | codes).any()
     ambiguous = ambiguous & ~read.unreadable & (mark.doubtful | read.rewritten)
     is_guess = mark.doubtful and number.decimal == "." and ambiguous.any()
     return LearnedColumn(
         number,
-        values,
+        _narrowed(read.values),
         _notes(written, read, (read.rewritten | codes) & ~ambiguous, ambiguous),
         verbatim=written.verbatim() if lossy else None,
         guessed=written.first(ambiguous) if is_guess else None,
@@ -126,10 +143,18 @@ def _codes(cells: pa.Array, values: NDArray[np.float64]) -> NDArray[np.bool_]:
     return suspects
 
 
+def _narrowed(values: NDArray[np.float64]) -> np.ndarray:
+    return values.astype(np.int64) if numbers.are_integers(values) else values
+
+
+def _have_few_values(columns: NDArray[np.float64]) -> np.ndarray:
+    """Whether a column, or each row of several, starts with no more values than a label may."""
+    ordered = np.sort(columns[..., :_GLANCE])
+    return np.asarray((ordered[..., 1:] > ordered[..., :-1]).sum(axis=-1) < limits.MAX_CLASSES)
+
+
 def _has_twins(cells: pa.Array, values: NDArray[np.float64]) -> bool:
-    """Whether a few values recur, and one fraction has two spellings, as 1.1 and 1.10 do."""
-    if len(np.unique(values[:_GLANCE])) > limits.MAX_CLASSES:
-        return False
+    """Whether one fraction has two spellings, as 1.1 and 1.10 do."""
     fractions = values > np.floor(values)
     if not fractions.any():
         return False

@@ -14,7 +14,6 @@ from numpy.typing import NDArray
 from svmcore.data.cells import Cells, Note, as_mask, trimmed
 from svmcore.data.classes import class_text, is_numeric
 from svmcore.data.gaps import is_gap, without
-from svmcore.data.numbers import plain_numbers
 from svmcore.wording import counted, quoted, quoted_list
 
 
@@ -37,10 +36,6 @@ class Written:
     def take(self, rows: NDArray[np.intp]) -> Self:
         stored = None if self.stored is None else self.stored[rows]
         return type(self)(self.name, self.raw.take(rows), self.lines[rows], stored)
-
-    def plain_numbers(self, decimal: str) -> NDArray[np.float64] | None:
-        """The quick way, for a column of nothing but bare numbers."""
-        return plain_numbers(self.raw, decimal) if self.stored is None else None
 
     @cached_property
     def text(self) -> pa.Array:
