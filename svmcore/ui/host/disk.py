@@ -33,7 +33,7 @@ WRITE_BYTES = 2**16
 
 _addresses: weakref.WeakKeyDictionary[mmap.mmap, range] = weakref.WeakKeyDictionary()
 _lock = threading.Lock()
-_pager: threading.Thread | None = None
+_paging = threading.Event()
 
 
 def moved(value: T) -> T:
@@ -61,26 +61,6 @@ def mapped_addresses() -> list[range]:
 def is_within(block: Block, addresses: list[range]) -> bool:
     address = _as_array(block).ctypes.data
     return any(address in mapped for mapped in addresses)
-
-
-def page_out() -> None:
-    """Tell the system that none of it is needed for now, where it takes such advice."""
-    with _lock:
-        maps = list(_addresses) if hasattr(mmap, "MADV_DONTNEED") else []
-    for mapped in maps:
-        mapped.madvise(mmap.MADV_DONTNEED)
-
-
-def _keep_paging_out() -> None:
-    """One pass over a table would otherwise leave all of it in memory, beside the work's own."""
-    global _pager
-    while True:
-        time.sleep(PAGING_SECONDS)
-        page_out()
-        with _lock:
-            if not _addresses:
-                _pager = None
-                return
 
 
 def free_bytes() -> int:
@@ -117,7 +97,6 @@ class _Filler(pickle.Unpickler):
 
 def _written(parts: dict[int, Any]) -> dict[int, Block]:
     """Those of the parts that can move and have not yet, read back from one new file."""
-    global _pager
     addresses = mapped_addresses()
     blocks = {
         name: part
@@ -139,10 +118,26 @@ def _written(parts: dict[int, Any]) -> dict[int, Block]:
     address = _as_array(whole).ctypes.data
     with _lock:
         _addresses[mapped] = range(address, address + len(mapped))
-        if _pager is None:
-            _pager = threading.Thread(target=_keep_paging_out, name="pager", daemon=True)
-            _pager.start()
+        if not _paging.is_set() and hasattr(mmap, "MADV_DONTNEED"):  # Windows has none
+            _paging.set()
+            threading.Thread(target=_keep_paging_out, name="pager", daemon=True).start()
     return {name: _like(block, whole[starts[name] :]) for name, block in blocks.items()}
+
+
+def _keep_paging_out() -> None:
+    """One pass over a table would otherwise leave all of it in memory, beside the work's own."""
+    while _page_out():
+        time.sleep(PAGING_SECONDS)
+
+
+def _page_out() -> bool:
+    """False once there is no file left."""
+    with _lock:
+        for mapped in _addresses:
+            mapped.madvise(mmap.MADV_DONTNEED)
+        if not _addresses:
+            _paging.clear()
+        return _paging.is_set()
 
 
 def _holds_only_bytes(part: object) -> bool:

@@ -14,7 +14,6 @@ from threadpoolctl import threadpool_limits
 
 from svmcore.data.limits import MEMORY_MEGABYTES
 from svmcore.experiment.formats.saved import MAX_SAVED_MEGABYTES
-from svmcore.ui.host import disk
 from svmcore.ui.host.jobs import Jobs
 from svmcore.ui.host.scheduler import Scheduler
 from svmcore.ui.host.store import Store
@@ -36,7 +35,6 @@ _glibc = _libc if hasattr(_libc, "malloc_trim") else None
 def release_memory() -> None:
     """Hand back what large work has freed. Allocators otherwise keep it for its own thread."""
     gc.collect()
-    disk.page_out()
     if _glibc:
         _glibc.malloc_trim(0)
 
@@ -66,6 +64,7 @@ def prepare() -> None:
     # keeps the thread that calls it for good, so that must not be a visitor's.
     with ThreadPoolExecutor(1) as elsewhere:
         elsewhere.submit(threadpool_limits, 1, user_api="blas").result()
+    # Arrow's own allocator keeps what a thread has freed, where no other thread can release it.
     pa.set_memory_pool(pa.system_memory_pool())
     if _glibc:
         for parameter, size in _MALLOC_OPTIONS.items():

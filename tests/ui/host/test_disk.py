@@ -1,16 +1,20 @@
 import errno
 import gc
+import sys
 import tempfile
 import threading
 
 import numpy as np
 import pandas as pd
+import psutil
+import pytest
 
 from svmcore.experiment.experiment import Experiment
 from svmcore.experiment.result import fit
 from svmcore.experiment.sources import Example
 from svmcore.ui.host import disk
 from svmcore.ui.host.sizes import size_of
+from tests.ui.host.test_jobs import until
 
 
 def test_arrays_of_every_layout_come_back_equal_and_read_only():
@@ -33,7 +37,6 @@ def test_a_frame_keeps_its_types_and_gaps():
         }
     )
     copy, content = disk.moved((frame, memoryview(b"bytes")))
-    disk.page_out()
     pd.testing.assert_frame_equal(copy, frame)
     assert content == b"bytes"
 
@@ -58,6 +61,19 @@ def test_what_is_on_disk_is_not_written_again_and_goes_with_its_last_user():
     del first, second
     gc.collect()
     assert not set(disk.mapped_addresses()) - before
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux lists what each file has in memory")
+def test_a_table_that_was_read_leaves_memory_again_and_keeps_its_values():
+    def resident():
+        maps = psutil.Process().memory_maps(grouped=False)
+        return next(part.rss for part in maps if int(part.addr.split("-")[0], 16) == start)
+
+    table = disk.moved(np.ones(10**6))
+    start = table.ctypes.data
+    assert table.sum() == 10**6
+    until(lambda: resident() == 0)
+    assert table.sum() == 10**6
 
 
 def test_what_cannot_move_stays_as_it_is(monkeypatch):
