@@ -8,7 +8,6 @@ from svmcore.data.dataset import Dataset
 from svmcore.experiment.folds import encoded_columns
 from svmcore.experiment.result import Result, fit
 from svmcore.experiment.settings import TABLE_SETTINGS, Settings
-from svmcore.wording import percent
 
 SMALL_ROWS = 100  # an exercise or a lecture's example, whose own numbers the user wants to see
 # With fewer rows a feature, a line separates almost any labels. What can be drawn is exempt.
@@ -40,8 +39,7 @@ def opening_for(dataset: Dataset) -> Opening:
     sizes = np.bincount(dataset.y)
     balanced = bool(sizes.max() > UNEVEN * sizes.min())
     if balanced:
-        share = percent(sizes.min() / rows, 0)
-        reason += f", and balanced, as one class has only {share} of the rows"
+        reason += f", and balanced, as its classes have {sizes.min():,} to {sizes.max():,} rows"
     return Opening(replace(TABLE_SETTINGS, kernel=kernel, balanced=balanced), f"{reason}.")
 
 

@@ -40,7 +40,8 @@ def test_separating_by_sheer_width_is_no_exercise():
 def test_uneven_classes_are_balanced_and_the_line_says_why():
     experiment = uploaded(customers())
     assert experiment.settings == replace(RBF, balanced=True)
-    assert f"only {(customers()['class'] == 'yes').mean():.0%}" in experiment.opening.reason
+    most, fewest = customers()["class"].value_counts()
+    assert f"have {fewest} to {most} rows" in experiment.opening.reason
 
 
 def test_a_table_too_long_for_a_curve_opens_linear(monkeypatch):
