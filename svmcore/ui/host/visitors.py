@@ -38,12 +38,10 @@ _numbers = itertools.count()
 _visits: dict[int, _Visit] = {}
 _lock = threading.Lock()
 _keeping_time = threading.Event()
-_busy = threading.Event()  # whether any page has run since the last tick
 
 
 def current() -> int:
     """The number by which the store knows this visitor."""
-    _busy.set()
     badge: _Badge | None = st.session_state.get("visitor")
     if badge is None or badge.number not in _visits:
         badge = st.session_state["visitor"] = _Badge(next(_numbers))
@@ -73,10 +71,6 @@ def _keep_time() -> None:
             del collections[0]
             process.collect_everything()
             process.STORE.forget_dropped_uploads()
-            process.release_memory()
-        elif _busy.is_set():
-            # Python's own collector counts objects, not bytes, and would let old data pile up.
-            _busy.clear()
             process.release_memory()
         with _lock:
             if not _visits and not collections:

@@ -1,6 +1,7 @@
 import base64
 import json
 import zlib
+from contextvars import copy_context
 from dataclasses import replace
 from urllib.parse import parse_qsl
 
@@ -18,6 +19,7 @@ from svmcore.experiment.formats.saved import from_saved, to_saved
 from svmcore.experiment.gallery import GALLERY, open_lesson
 from svmcore.experiment.settings import KERNELS, RANGES, Settings
 from svmcore.experiment.sources import MAX_POINTS, Absent, Drawn, Example, Generated, Upload
+from svmcore.progress import on_claim
 
 SEEDED = settings(derandomize=True, deadline=None, database=None, max_examples=80)
 CSV = b"secret height;secret weight;verdict\n1,5;2;frail\n2;1;frail\n5;6;hale\n6;5,5;hale\n"
@@ -226,3 +228,12 @@ def test_the_key_covers_every_byte_and_no_view():
     second = Experiment.on_table(Upload.read("a.csv", CSV.replace(b"5,5", b"5,6")))
     assert first.key != second.key
     assert first.key == first.with_view(plot="margin").key
+
+
+def test_opening_a_saved_file_claims_the_memory_for_its_unpacked_table():
+    content = b"x,y,class\n" + b"1,2,a\n3,4,b\n" * 5000
+    saved, claims = to_saved(Experiment().with_file("rows.csv", content)), []
+    context = copy_context()
+    context.run(on_claim.set, claims.append)
+    context.run(from_saved, saved)
+    assert max(claims) > len(content) > 10 * len(saved)
