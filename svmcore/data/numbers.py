@@ -18,8 +18,12 @@ _LONG = 1000  # cells in a column
 
 # These patterns mean the same to Python's `re` and to Arrow.
 _SYMBOL = "[$€£¥₹₩₽]"
+_SIGN = rf"{_SYMBOL}|[A-Z]{{1,2}}\$"
 # Any three capitals would not do, since INV 1001 names an invoice.
-CURRENCY = rf"(?:{_SYMBOL}|[A-Z]{{1,2}}\$|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN|BRL)"
+_CODE = "USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN|BRL"
+_CURRENCY = f"{_SIGN}|{_CODE}"
+# A code needs its space, since DKK1 names a gene and AUD-007 an audit.
+LEADING_CURRENCY = f"(?:{_SIGN}|(?:{_CODE}) ) *"
 _MINUS = "[-−–]"
 _UNIT = rf" ?(?:{_SYMBOL}|[%‰]|°[CF]?|[kmc]?m|[km]?g|m?[ls])| [^\s\d().,;|+-][^\s,;|()]{{0,9}}"
 _EXPONENT = r"(?:[eE][-+−]?\d+)?"
@@ -32,10 +36,10 @@ def _digits(decimal: str, thousands: str) -> str:
 
 
 def _decorated(digits: str) -> str:
-    amount = rf"(?:{CURRENCY} *)?{digits}(?:{_UNIT})?"
+    amount = rf"(?:{LEADING_CURRENCY})?{digits}(?:{_UNIT})?"
     return (
-        rf"'?(?:(?:\+|{_MINUS})?{amount}|{CURRENCY} *{_MINUS}{digits}|{amount}-"
-        rf"|(?:{CURRENCY} *)?\({amount}\))|[-+]?(?i:inf|infinity)"
+        rf"'?(?:(?:\+|{_MINUS})?{amount}|{LEADING_CURRENCY}{_MINUS}{digits}|{amount}-"
+        rf"|(?:{LEADING_CURRENCY})?\({amount}\))|[-+]?(?i:inf|infinity)"
     )
 
 
@@ -45,7 +49,7 @@ NUMBER = "|".join(_WRITTEN_WITH.values())
 _AMBIGUOUS = r"\D*\d{1,3}[.,]\d{3}(?:[^\d.,eE].*)?"
 _AROUND_DIGITS = rf"^[^\d.,]+|(?:{_UNIT})?[-)]?$"
 # A spreadsheet's accounting format writes zero as a dash beside the currency.
-_DASH_FOR_ZERO = rf"^(?:({CURRENCY}) *-|- *({CURRENCY}))$"
+_DASH_FOR_ZERO = rf"^(?:({LEADING_CURRENCY})-|- *({_CURRENCY}))$"
 _SIGNS = "-−–+()'%$€£ "
 _NOT_UNIT = "0123456789-−–+()'’., "
 _ALL_BUT_UNIT = r"^(?i:inf|infinity)$|^[eE](?:$|[-+−\d])|\d[eE]|[-−–+()'’.,\d ]"
@@ -109,7 +113,7 @@ def is_ambiguous(cells: pa.Array) -> NDArray[np.bool_]:
 
 
 def is_currency(unit: str) -> bool:
-    return re.fullmatch(CURRENCY, unit) is not None
+    return re.fullmatch(_CURRENCY, unit) is not None
 
 
 def written_numbers(cells: pa.Array, decimal: str, strict: bool) -> Numbers:
@@ -118,7 +122,8 @@ def written_numbers(cells: pa.Array, decimal: str, strict: bool) -> Numbers:
     `decimal` settles the ambiguous cells. Unless `strict`, a cell that can only be read with the
     other mark is read with that.
     """
-    written, cells = cells, pc.replace_substring_regex(_normalised(cells), _DASH_FOR_ZERO, r"\1\20")
+    written = cells
+    cells = pc.replace_substring_regex(_normalised(written), _DASH_FOR_ZERO, r"\1\2 0")
     values = np.full(len(cells), np.nan)
     bare = matches(cells, rf"[-+]?(?:\d+[{decimal}]?\d*|[{decimal}]\d+)(?:[eE][-+]?\d+)?")
     values[bare] = plain_numbers(cells.filter(bare), decimal)

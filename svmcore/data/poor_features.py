@@ -53,7 +53,8 @@ _DATE = (
 # A month is a date too: as a category, the next one would never have been seen.
 _MONTH = (
     r"(19|20)\d\d[-/](0[1-9]|1[0-2])|(0?[1-9]|1[0-2])/(19|20)\d\d"
-    r"|(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)(-\d\d|[a-z]{0,6}[- ](19|20)\d\d)"
+    r"|(Jan(uary)?|Feb(ruary)?|Mar(ch)?|Apr(il)?|May|June?|July?|Aug(ust)?|Sep(t|tember)?"
+    r"|Oct(ober)?|Nov(ember)?|Dec(ember)?)(-\d\d|[- ](19|20)\d\d)"
 )
 _DATE_NAMES = {"date", "datetime", "timestamp", "datum"}
 # Excel's day number for 1954. Under a date's name, larger numbers are days or seconds.

@@ -40,6 +40,7 @@ def column(read):
         (["CHF 1'200.50", "CHF 3"], [1200.5, 3]),
         ([" $  1,200.50 ", " $ (17.40)", " $ -   ", " $-   ", "$-"], [1200.5, -17.4, 0, 0, 0]),
         (["12,50 €", " -   € "], [12.5, 0]),
+        (["CHF 3", "CHF (3)", "CHF -", "- CHF"], [3, -3, 0, 0]),
         (["12%", "0.5 %"], [12, 0.5]),
         (["5 kg", "6.5kg", "7 lb", "1e1 kg"], [5, 6.5, NAN, 10]),
         (["１２", "'3"], [12, 3]),
@@ -60,6 +61,12 @@ def test_numbers_as_people_write_them(column, cells, values):
 def test_what_only_resembles_an_amount_stays_text(column, cells):
     table = column(cells)
     assert (table.frame["v"].tolist(), table.notes) == (cells, ())
+
+
+@pytest.mark.parametrize("form", ["DKK{}", "AUD-00{}", "PLN00{}", "PLN 00{}"])
+def test_a_name_that_starts_like_a_currency_code_stays_text(column, form):
+    cells = [form.format(number) for number in (1, 3, 4)]
+    assert column(cells).frame["v"].tolist() == cells
 
 
 def test_a_decimal_comma_is_not_read_as_thousands(read):

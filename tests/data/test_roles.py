@@ -66,6 +66,11 @@ def test_poor_features_are_left_out_with_the_reason():
     assert guess_roles(table(**columns)) == expected
 
 
+@pytest.mark.parametrize("values", [["May", "June"], ["Marketing 2024", "Junior 2025"]])
+def test_a_month_of_any_year_or_a_word_that_starts_like_one_is_a_feature(values):
+    assert left_out(table(own=np.resize(values, N), paid=MEASURE, label=FLAG), "label") == {}
+
+
 def test_a_shuffled_index_from_pandas_is_an_identifier(read):
     assert guess_roles(read(",v,c\n7,1.5,a\n2,2.5,b\n9,0.5,a\n")).identifier == "column 1"
 

@@ -19,10 +19,13 @@ _UNREADABLE_SHARE = 0.1
 # A column with so few values, whose words recur, is a scale such as 0, 1, 2, 3+.
 _MOST_SCALE_STEPS = 10
 # Leading zeros, a telephone prefix, or more digits than float64 holds.
-_CODE = r"0\d{2,}|\+\d{7,}|-?\d{16,}"
+_CODE = r"(?:[A-Z]{3} )?0\d{2,}|\+\d{7,}|-?\d{16,}"
 _CODE_SHARE = 0.05
 # Enough cells to tell a measurement from a few recurring values.
 _GLANCE = 100
+_NUMBER_START = (
+    rf"^[^A-Za-z]{{0,3}}[0-9０-９]|^[-+( ]*{numbers.LEADING_CURRENCY}|^[-+]?(?i:inf|infinity)$"
+)
 
 
 def learn_bare_numbers(columns: list[Written], mark: DecimalMark) -> dict[str, LearnedColumn]:
@@ -76,8 +79,7 @@ def _has_digits(written: Written) -> bool:
     filled = ~is_gap(spellings)
     if not filled.any():
         return bool(is_gap(spellings, among_numbers=False).all())
-    start = rf"^[^A-Za-z]{{0,3}}[0-9０-９]|^[-+( ]*{numbers.CURRENCY}|^[-+]?(?i:inf|infinity)$"
-    likely = filled & as_mask(pc.match_substring_regex(spellings, start))
+    likely = filled & as_mask(pc.match_substring_regex(spellings, _NUMBER_START))
     return bool(2 * sizes[likely].sum() > sizes[filled].sum())
 
 
