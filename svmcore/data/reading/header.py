@@ -19,6 +19,8 @@ _FEWEST_SAMPLE_ROWS = 12
 _SAMPLE_CELLS = 4000
 # For telling names from values, anything of this shape is a value: 1,5 or $3 or 2024-01-31.
 _VALUE = r"[-+−('$€£¥ ]*[.,]?[0-9０-９][-+0-9０-９.,:/'’ \xa0eET%)$€£]*|[0-9.,-]+ \S{1,5}"
+# If fewer full rows than this hold a value, the others are data too, and not names above it.
+_LEAST_VALUED_SHARE = 0.2
 _YEAR = re.compile(r"(19|20)[0-9][0-9]")
 _PLAIN = re.compile(r"-?[0-9]{1,9}([.,][0-9]+)?")
 # Years that name columns are at most a census apart.
@@ -95,7 +97,8 @@ class _Sample:
         self.width = max(widths, key=lambda w: (w > 1, widths[w] * min(w, 5)))
         body = ~self.comments & (grid.widths[:count] == self.width)
         if (valued := body & self.values.any(axis=1)).any():
-            body = valued
+            full = body & (grid.filled[:count] >= grid.filled[:count][valued].min())
+            body = valued if valued.sum() >= _LEAST_VALUED_SHARE * full.sum() else body
         self.numeric = self.values[body].sum(axis=0) > self.words[body].sum(axis=0)
         self.usually_filled = float(np.percentile(grid.filled[:count][body], 75))
 

@@ -48,6 +48,13 @@ def test_a_first_row_of_data_is_kept(read, content):
     assert table.frame.columns[0] == "column 1"
 
 
+@pytest.mark.parametrize("every_row", [False, True])
+def test_one_number_among_words_does_not_make_the_rows_above_it_titles(read, every_row):
+    rows = ["USD 1200,basic,yes", "USD 35,plus,no", "USD 8,gold,no"] * 4
+    content = "\n".join(["price,plan,churn", *rows, "0,basic,yes", *rows])
+    assert read(content, every_row=every_row).frame.shape == (25, 3)
+
+
 def test_a_name_may_be_one_of_its_columns_values(read):
     rows = "31,smoker,ill\n45,non-smoker,well\n52,smoker,ill\n28,non-smoker,well\n"
     assert list(read("age,smoker,state\n" + rows).frame) == ["age", "smoker", "state"]
