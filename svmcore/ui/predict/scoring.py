@@ -187,9 +187,8 @@ def _rows(scored: Scored, answering: Answering, key: str) -> int | None:
     # Whom an answer is about must be in view beside it, on a narrow screen too.
     naming = [table.columns[0], *{answering.identifier}.intersection(scored.cells.frame, table)]
     show_table(
-        table,
+        table[list(dict.fromkeys([*naming, *table]))],
         digits=10,
-        column_order=list(dict.fromkeys([*naming, *table])),
         column_config={
             "f(x)": st.column_config.NumberColumn(format="%.4g"),
             "Probability": st.column_config.NumberColumn(format="%.3f"),

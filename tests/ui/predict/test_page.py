@@ -102,7 +102,13 @@ def test_the_answers_are_counted_and_stand_beside_their_identifier(app):
     rows = scored(score(app, customers(30, seed=1).iloc[:, ::-1]))
     for name, count in rows["Predicted class"].value_counts().items():
         assert f"{count} “{name}”" in text(app)
-    assert app.dataframe[0].proto.column_order[:3] == ["Row", "id", "Predicted class"]
+    assert list(rows)[:3] == ["Row", "id", "Predicted class"]
+
+
+def test_a_column_whose_name_looks_like_a_formula_is_shown(app):
+    rows = scored(score(app, customers(5, seed=1).assign(**{"+/- change": 1})))
+    assert "+/- change" in list(rows)[-1]
+    assert not app.dataframe[0].proto.column_order  # one would hide each column that it lacks
 
 
 def test_many_notes_start_folded_whichever_step_made_them(app):
