@@ -95,8 +95,10 @@ class Table:
         """
         name = next((name for name in features if name in self.guessed), None)
         if name is not None and self.options.separator == ";":
+            cell = self.guessed[name]
+            mark = "comma" if "," in cell else "point"
             raise DecimalQuestion(
-                f"The point in {quoted(self.guessed[name])}, in {quoted(name)}, could mark "
+                f"The {mark} in {quoted(cell)}, in {quoted(name)}, could mark "
                 "decimals or thousands, and no other cell shows which. Set the file's decimal mark."
             )
 

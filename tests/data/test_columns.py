@@ -69,6 +69,12 @@ def test_a_name_that_starts_like_a_currency_code_stays_text(column, form):
     assert column(cells).frame["v"].tolist() == cells
 
 
+@pytest.mark.parametrize(("cell", "mark"), [("USD 1,200", "comma"), ("19.125", "point")])
+def test_the_question_on_a_mark_names_the_one_in_the_cell(read, cell, mark):
+    with pytest.raises(DataError, match=f"The {mark} in “{cell}”"):
+        read(f"v;c\n{cell};a\n{cell};b\n").require_decimal_mark(["v"])
+
+
 def test_a_decimal_comma_is_not_read_as_thousands(read):
     table = read("a;b\n0,435;1\n")
     assert table.frame["a"].tolist() == [0.435]

@@ -99,6 +99,7 @@ class FileInput:
                 value,
                 titles,
                 lambda chosen: self.correct(file, **{name: chosen}),
+                placeholder="Automatic",  # which Streamlit shows in place of an option of None
             )
 
         sheets, laid_out = read.sheets if read else (), form in ("text", "workbook")
