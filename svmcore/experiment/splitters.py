@@ -1,7 +1,6 @@
 """Giving each row a fold: at random, by group, or by time."""
 
 import warnings
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -95,23 +94,20 @@ def by_time(dataset: Dataset, rows: Ints, folds: int) -> Assignment:
 
 def fingerprints(features: pd.DataFrame) -> NDArray[np.uint64]:
     """One number a row, equal for rows with the same values."""
-    found, random = np.zeros(len(features), dtype=np.uint64), np.random.default_rng(SEED)
-    for hashes in _cell_hashes(features):
-        weights = random.integers(2**64, size=hashes.shape[1], dtype=np.uint64) | np.uint64(1)
-        found += hashes @ weights
-    return found
-
-
-def _cell_hashes(features: pd.DataFrame) -> Iterator[NDArray[np.uint64]]:
-    """A few columns at a time, so that the table is never copied whole."""
-    for run in gen_batches(features.shape[1], max(HASHED_CELLS // len(features), 1)):
-        part = features.iloc[:, run]
-        text = text_columns(part)
+    # A weight goes with a column's place, so that a row's number owes nothing to the other rows.
+    drawn = np.random.default_rng(SEED).integers(2**64, size=features.shape[1], dtype=np.uint64)
+    weights, is_text = drawn | np.uint64(1), features.columns.isin(text_columns(features))
+    found = np.zeros(len(features), dtype=np.uint64)
+    for place in np.flatnonzero(is_text):
+        column = features.iloc[:, place]
+        found += pd.util.hash_pandas_object(column, index=False).to_numpy() * weights[place]
+    # A few columns at a time, so that the table is never copied whole.
+    for run in gen_batches(len(weights), max(HASHED_CELLS // len(features), 1)):
         # Whole numbers and −0.0 would otherwise differ from the equal floats.
-        numbers = part.drop(columns=text).to_numpy(float) + 0.0
-        yield pd.util.hash_array(numbers.ravel()).reshape(numbers.shape)
-        for name in text:
-            yield pd.util.hash_pandas_object(part[name], index=False).to_numpy()[:, None]
+        numbers = features.iloc[:, run].loc[:, ~is_text[run]].to_numpy(float) + 0.0
+        hashes = pd.util.hash_array(numbers.ravel()).reshape(numbers.shape)
+        found += hashes @ weights[run][~is_text[run]]
+    return found
 
 
 def _periods(times: int, folds: int) -> list[tuple[Ints, Ints]]:

@@ -105,3 +105,13 @@ def test_a_time_that_sorts_the_classes_is_refused():
     frame.insert(0, "year", 2020 + (frame["class"] == "yes"))
     with pytest.raises(DataError, match="both early and late"):
         make_folds(split(frame, "time", "year").dataset())
+
+
+def test_a_row_has_the_same_fingerprint_in_a_table_of_any_length(monkeypatch):
+    monkeypatch.setattr(splitters, "HASHED_CELLS", 100)
+    frame = pd.DataFrame(np.random.RandomState(0).randint(99, size=(50, 6)), columns=list("abcdef"))
+    frame = frame.astype({"a": "str", "d": "str"})
+    whole = splitters.fingerprints(frame)
+    assert len(set(whole)) == len(frame)
+    for rows in (1, 25):
+        assert splitters.fingerprints(frame[:rows]).tolist() == whole[:rows].tolist()
