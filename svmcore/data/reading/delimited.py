@@ -6,7 +6,7 @@ from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, dropwhile
 
 import numpy as np
 import pyarrow as pa
@@ -29,6 +29,7 @@ _SAMPLE_CELLS = 8
 _DECLARATION = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
 _STRAY_QUOTES = "Kept quotation marks that do not enclose a whole cell"
 _NUMBER = re.compile(NUMBER)
+_SPACED_NUMBERS = re.compile(r"(?<!\S)[-+]?[\d.,]+ +[-+]?[\d.,]+(?!\S)")
 # How believable a cell is that still holds another separator. Prose has spaces and some commas.
 _BELIEF = {"\t": 0.2, ";": 0.3, "|": 0.4, ",": 0.6, " ": 0.85, "": 0.9}
 
@@ -55,13 +56,22 @@ def _guess_separator(lines: list[str]) -> str:
     if declared := _DECLARATION.fullmatch(lines[0]):
         return declared[1]
     written = [line for line in lines if line.strip()]
-    written = [line for line in written if not line.startswith(("#", "% ", "@"))] or written
+    # Only the opening comments: further down, "#1001" may as well be an order's number.
+    written = list(dropwhile(lambda line: line.startswith(("#", "% ", "@")), written)) or written
     count = _SAMPLE_CHARACTERS // max(map(len, written[:_SAMPLE_LINES]), default=1)
     sample = written[: min(max(count, 5), _SAMPLE_LINES)]
     if _is_one_column(sample):
         return ";"
+    candidates = [mark for mark in SEPARATORS if mark != WHITE_SPACE or not _is_tabbed(sample)]
     # Ties go to the first: a comma for a single column, and a tab before any white space.
-    return max(SEPARATORS, key=lambda separator: _score(sample, separator))
+    return max(candidates, key=lambda separator: _score(sample, separator))
+
+
+def _is_tabbed(lines: list[str]) -> bool:
+    """Whether tabs part cells such as "Shop 3", whose spaces would cut just as evenly."""
+    tabbed = [line for line in lines if "\t" in line.strip()]
+    spaced = sum(bool(re.search(r"\S \S", line)) for line in tabbed)
+    return 2 * spaced > len(lines) and not all(map(_SPACED_NUMBERS.search, tabbed))
 
 
 def _is_one_column(lines: list[str]) -> bool:

@@ -74,6 +74,24 @@ def test_the_options_understood_read_the_file_again(read, form):
     pd.testing.assert_frame_equal(read(SAVED_AS[form], **vars(table.options)).frame, table.frame)
 
 
+@pytest.mark.parametrize("header", ["", "shop\tx\tkind\n", "shop name\tx\tkind\n"])
+@pytest.mark.parametrize("cell", ["Shop 3", "Ann Lee", "2024-03-01 10:15:00"])
+def test_spaces_between_tabs_separate_nothing(read, header, cell):
+    table = read(header + f"{cell}\t0.5\ta\n{cell}\t1.5\tb\n" * 40)
+    assert table.frame.shape == (80, 3)
+    assert table.frame.iloc[0].tolist() == [cell, "0.5", "a"]
+
+
+def test_numbers_may_be_parted_by_both_spaces_and_tabs(read):
+    assert read("1.5 2.5\ta\n3.5 4.5\tb\n").frame.iloc[1].tolist() == ["3.5", "4.5", "b"]
+
+
+def test_rows_that_start_like_comments_help_to_find_the_separator(read):
+    rows = '#1001\t2\t"ring first\nthen wait"\n#1002\t5\t"back door\nplease knock"\n' * 3
+    table = read("order\titems\tnote\n" + rows)
+    assert table.frame["order"].tolist() == ["#1001", "#1002"] * 3
+
+
 def test_a_clean_file_has_no_notes(read):
     table = read(CLEAN)
     assert table.notes == ()
