@@ -60,7 +60,8 @@ def read_top(grid: Grid, options: ReadOptions, every_row: bool) -> Top:
     doubtful = False
     if header is None:
         header = bool(sample.is_header(start))
-        doubtful = header and bool(sample.values[start].any() or not sample.numeric.any())
+        over_numbers = sample.words[start, sample.numeric].any()
+        doubtful = header and bool(sample.values[start].any() or not over_numbers)
     first = start + header
     while header and first < len(sample.rows) - 1 and sample.is_subheading(first, every_row):
         first += 1
@@ -125,16 +126,17 @@ class _Sample:
                 # Group names above a header repeat, and a title is often set off by an empty line.
                 adjoins = row + 1 < len(grid) and grid.lines[row + 1] == grid.lines[row] + 1
                 score = (len(set(names)), not self.comments[row], bool(adjoins))
-                if score > best_score or (score == best_score and self._is_under_title(row)):
+                tied = score == best_score
+                if best is None or score > best_score or (tied and self._is_under_title(row, best)):
                     best, best_score = row, score
         return best
 
-    def _is_under_title(self, row: int) -> bool:
-        """Whether a full row of words holds the names, and the one above it only a title.
+    def _is_under_title(self, row: int, title: int) -> bool:
+        """Whether a full row of words holds the names, and an earlier one only a title.
 
         The other way round, it would hold units, or descriptions that are longer than names.
         """
-        above, own = self.grid.row(row - 1), self.grid.row(row)
+        above, own = self.grid.row(title), self.grid.row(row)
         if self._holds_units(row) or len("".join(own)) >= len("".join(above)):
             return False
         return " " in above[0] or bool((self.words[row] & ~self.numeric).any())
@@ -177,6 +179,8 @@ class _Sample:
             return words > values and words + self._novel(row) > values + recurring
         if words and words + self._novel(row) >= values:
             return True
+        if not values and not self.cells[row, 0] and self._novel(row):
+            return True  # pandas and R leave the name of their row numbers empty
         return self._is_years(row) or self._is_numbered(row, named=words > 0)
 
     def is_subheading(self, row: int, every_row: bool) -> bool:

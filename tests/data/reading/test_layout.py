@@ -61,6 +61,15 @@ def test_a_name_may_be_one_of_its_columns_values(read):
     assert read("unknown,smoker,well\n" + rows).options.header is False
 
 
+def test_words_are_named_beside_row_numbers_that_have_no_name(read):
+    rows = "0,red,yes\n1,blue,no\n2,red,no\n3,blue,yes\n"
+    cells = read(",colour,sold\n" + rows)
+    assert list(cells.frame) == ["column 1", "colour", "sold"]
+    assert cells.lines.tolist() == [2, 3, 4, 5]
+    assert "Took the first row as the header" in cells.notes[0].message
+    assert read(",red,no\n" + rows).options.header is False
+
+
 def test_a_header_that_could_be_data_is_pointed_out(read):
     (note,) = read("0,1,2\n1.5,2.5,0\n").notes
     assert note.line == 1
@@ -139,6 +148,17 @@ def test_names_are_told_from_a_title_above_and_from_units_below(read, top):
     cells = read(f"{top}\n1,2,p\n3,4,q\n")
     assert list(cells.frame) == ["size", "mass", "kind"]
     assert cells.lines.tolist() == [3, 4]
+
+
+def test_a_survey_is_named_by_the_first_of_its_three_header_rows(read):
+    cells = read(
+        "Progress,Q1,Q2\n"
+        "Progress,How old were you on your last birthday?,Would you recommend us to a friend?\n"
+        + ",".join(f'"{{""ImportId"":""{key}""}}"' for key in ("progress", "QID1", "QID2"))
+        + "\n100,31,Yes\n80,45,No\n"
+    )
+    assert list(cells.frame) == ["Progress", "Q1", "Q2"]
+    assert cells.lines.tolist() == [4, 5]
 
 
 def test_any_line_can_be_named_as_the_header(read):
