@@ -3,6 +3,8 @@
 import io
 from dataclasses import dataclass, replace
 
+import pandas as pd
+
 from svmcore.data.cells import ONE_COLUMN, Cells, ReadOptions
 from svmcore.data.classes import is_numeric, squeezed
 from svmcore.data.limits import MAX_BYTES
@@ -118,19 +120,37 @@ def _by_position(cells: Cells, schema: Schema, label: str) -> Matching:
         place = present.index(cells.label)
         arrangements = {(*features[:place], label, *features[place:]): "the features and the label"}
     matchings = [
-        Matching({n: own for n, own in zip(names, present, strict=True) if n in schema.types}, how)
+        Matching({n: own for n, own in zip(names, run, strict=True) if n in schema.types}, how)
         for names, how in arrangements.items()
-        if len(names) == len(present)
+        for run in _runs(cells, len(names))
     ]
     if len(matchings) > 1:
-        matchings = [matching for matching in matchings if _suits(matching, cells, schema)]
-    if len(matchings) == 1:
-        return matchings[0]
+        matchings = [one for one in matchings if _suits(one, cells, schema)] or matchings
+    if len({tuple(one.sources[name] for name in features) for one in matchings}) == 1:
+        return matchings[-1]
     raise DataError(
         f"The file has no header, and it is not clear which its {counted(len(present), 'column')} "
         f"are, since training had {len(everything):,}. Add a header that names the features: "
         f"{quoted_list(features)}."
     )
+
+
+def _runs(cells: Cells, count: int) -> list[list[str]]:
+    """Each way to take so many columns. An empty one at the edge may be gaps, or only a margin."""
+    present = cells.frame.columns.tolist()
+    if cells.format not in ("text", "workbook"):
+        return [present] if count == len(present) else []
+    first, last = (
+        next((at for at in places if not _is_empty(cells.frame[present[at]])), 0)
+        for places in (range(len(present)), reversed(range(len(present))))
+    )
+    # In a row or two, an empty first cell is more likely a gap than a margin.
+    starts = range(first + 1 if len(cells.frame) > 2 else 1)
+    return [present[at : at + count] for at in starts if last < at + count <= len(present)]
+
+
+def _is_empty(column: pd.Series) -> bool:
+    return not is_numeric(column) and bool(column.str.strip().eq("").all())
 
 
 def _suits(matching: Matching, cells: Cells, schema: Schema) -> bool:

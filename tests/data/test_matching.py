@@ -46,6 +46,22 @@ def test_one_row_in_any_arrangement(new, labelled):
     assert rows.warnings.tolist() == [""]
 
 
+@pytest.mark.parametrize(
+    ("columns", "row", "x", "y"),
+    [
+        ("label,x,y", "no,7.5,", 7.5, np.nan),
+        ("x,y,label", ",7.5,no", np.nan, 7.5),
+        ("label,x,y", "7.5,8.5,", 7.5, 8.5),
+        ("x,y,label", "7.5,8.5,", 7.5, 8.5),
+        ("x,y,label", ",7.5,8.5,no,,", 7.5, 8.5),
+    ],
+)
+def test_an_empty_column_at_the_edge_shifts_no_other(columns, row, x, y):
+    table = pd.DataFrame({"x": [1.5, 2.5], "y": [3.5, 0.5], "label": ["yes", "no"]})
+    rows = match(f"{row}\n" * 3, table[columns.split(",")].to_csv(index=False))
+    np.testing.assert_array_equal(rows.features, [[x, y]] * 3)
+
+
 def test_every_row_is_kept_and_every_oddity_is_marked():
     rows = match(
         "Body Mass,town,label,z\nheavy,Rome,maybe,1\ninf,,no,1\n,,,\n2,Nice,no,1\n"
@@ -72,6 +88,7 @@ def test_every_row_is_kept_and_every_oddity_is_marked():
         ("town,mass\nLyon,1\n", TRAINING, "needs: “Body Mass”"),
         ("body mass,BODY MASS,town\n1,2,Lyon\n", TRAINING, "could each be"),
         ("1,2,3,4,5,6\n", TRAINING, "Add a header"),
+        ("1,7.5,\n", "label,x,y\n0,1.5,2.5\n1,3.5,0.5\n", "Add a header"),
         ("width,height\n5,6\n", NAMELESS, "remove the header"),
         ("pay,rate\n105.000,2.5\n", GERMAN, "decimal point.*could be 105 or 105000"),
         ("Body Mass;town\n1,250;Nice\n2,5;Nice\n", TRAINING, "decimal comma.*“1,250”"),

@@ -30,7 +30,9 @@ def cut_table(grid: Grid, options: ReadOptions, every_row: bool) -> tuple[Cells,
     top = read_top(grid, options, every_row)
     data, notes = _data_rows(grid, top, every_row)
     names = _names(grid, top)
-    width = max(len(names), min(top.width, int(grid.extents[data].max())))
+    # Without names, only the model can tell whether an empty column at the edge is a feature.
+    edges = every_row and not top.header
+    width = top.width if edges else max(len(names), min(top.width, int(grid.extents[data].max())))
     if (overlong := data & (grid.extents > width)).any():
         notes.append(_overlong_note(grid, overlong, width, int(data.sum())))
     rows = np.flatnonzero(data & ~overlong)
@@ -40,7 +42,8 @@ def cut_table(grid: Grid, options: ReadOptions, every_row: bool) -> tuple[Cells,
     limits.check_size(len(rows), width, len(rows) * width)
 
     line = int(grid.lines[top.start]) if top.header else None
-    positions, naming_notes = _columns(grid, rows, names + [""] * (width - len(names)), line)
+    names += [""] * (width - len(names))
+    positions, naming_notes = _columns(grid, rows, names, line, edges)
     places = list(positions.values())
     columns = dict(zip(positions, grid.columns(places, rows), strict=True))
     cells = Cells(
@@ -116,12 +119,13 @@ def _empty_lines(grid: Grid, top: Top, data: NDArray[np.intp], width: int) -> ND
 
 
 def _columns(
-    grid: Grid, rows: NDArray[np.intp], names: list[str], header_line: int | None
+    grid: Grid, rows: NDArray[np.intp], names: list[str], header_line: int | None, edges: bool
 ) -> tuple[dict[str, int], list[Note]]:
     """Leave out columns with no name and no cells; without a header, only those at the edge."""
     if header_line is None:
         # In a row or two, an empty first cell is more likely a gap than a margin.
-        kept = list(range(grid.indents[rows].min() if len(rows) > 2 else 0, len(names)))
+        margin = grid.indents[rows].min() if len(rows) > 2 and not edges else 0
+        kept = list(range(margin, len(names)))
     else:
         kept = [
             at
