@@ -31,7 +31,7 @@ def fit(dataset: Dataset, settings: Settings) -> int:
     rows, width = len(dataset.y), _encoded_width(dataset)
     encoded, solving = FLOAT * rows * width, _solving(dataset, settings, rows)
     if is_solved_sparse(dataset, width, settings):  # it claims the rest as it goes
-        peak = solving = SPARSE_CACHE_MEGABYTES * 2**20
+        peak = solving = 2 * SPARSE_CACHE_MEGABYTES * 2**20  # K, or the blocks that make it
     else:
         peak = max(encoded, solving)
     # The encoded rows go to disk before the solver starts, if there is room for them.
