@@ -94,9 +94,15 @@ def test_back_from_the_solution_is_the_exercise_with_what_was_typed(visit, path)
     )
     student.click("Show the solution")
     student.page.get_by_text("They are equal").wait_for()
+    address = student.settle().page.url
+    assert student.click("Share").page.locator("code", has_text="?v=").inner_text() == address
     student.page.go_back()
     assert student.settle().page.get_by_label("Support vectors", exact=True).input_value() == "2, 3"
     assert "Optimal" not in student.text()
+    student.page.go_forward()
+    student.page.get_by_text("They are equal").wait_for()
+    student.page.reload()
+    student.page.get_by_text("They are equal").wait_for()
 
 
 def test_every_row_is_on_the_plot_at_the_optimum_and_a_set_downloads(visit):

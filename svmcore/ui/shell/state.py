@@ -131,14 +131,24 @@ def arrive(page: str) -> None:
     """Read the URL on the first run, and after the browser's Back or Forward."""
     if "experiment" not in st.session_state or came_by_back_or_forward():
         _open(st.query_params.to_dict())
-        keep_address(page)  # as it came, or Back could never get past it
-    elif page != st.session_state.get("page"):
-        st.session_state.update(page=page, mirrored=st.query_params.to_dict())
+        # The address stays as it came, or Back could never get past it.
+        st.session_state.update(page=page, mirrored=link_query())
+        return
+    address, mirrored = st.query_params.to_dict(), st.session_state.get("mirrored")
+    if current().view.exercise and address != mirrored and address == solution_query():
+        adopt(_solution())
+    elif page == st.session_state.get("page"):
+        return
+    st.session_state.update(page=page, mirrored=address)
 
 
-def keep_address(page: str) -> None:
-    """On this page, leave the address as it is until the experiment next changes."""
-    st.session_state.update(page=page, mirrored=link_query())
+def _solution() -> Experiment:
+    return current().with_view(exercise=False, compact=False, tab="derivation")
+
+
+def solution_query() -> dict[str, str]:
+    """Where an exercise's link to its solution leads. It differs from the exercise's own."""
+    return _query_of(_solution()) or {"solution": "yes"}
 
 
 def _open(query: dict[str, str]) -> None:
@@ -177,23 +187,23 @@ def link_query() -> dict[str, str]:
     """
     experiment = current()
     known, query = st.session_state.get("link", (None, {}))
-    if known is experiment:
-        return query
+    if known is not experiment:
+        query = _query_of(experiment)
+        st.session_state["link"] = experiment, query
+    return query
+
+
+def _query_of(experiment: Experiment) -> dict[str, str]:
     source = experiment.source
     own = source.digest if isinstance(source, Drawn | Upload) else ""
     try:
         link = to_link(experiment, share_upload=came_in_link())
     except FormatError:
-        query = {}
-    else:
-        query = link.query
-        if own and not link.complete:
-            limit = UPLOADS_KEPT if isinstance(source, Upload) else DRAWINGS_KEPT
-            st.session_state.setdefault(f"kept {kind_of(experiment)}", LRUCache(limit))[own] = (
-                source
-            )
-    st.session_state["link"] = experiment, query
-    return query
+        return {}
+    if own and not link.complete:
+        limit = UPLOADS_KEPT if isinstance(source, Upload) else DRAWINGS_KEPT
+        st.session_state.setdefault(f"kept {kind_of(experiment)}", LRUCache(limit))[own] = source
+    return link.query
 
 
 def mirror() -> None:

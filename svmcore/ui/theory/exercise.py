@@ -33,9 +33,14 @@ def show_exercise() -> None:
         marks = ask(found, problem, exercise=True)
         show_marks(marks)
         solved = is_solved(marks)
-        label = "See it worked out" if solved else "Show the solution"
-        if st.button(label, icon=":material/visibility:", type="primary" if solved else "tertiary"):
-            _open_solution()
+        # A link changes the page and the query in one entry of the browser's history, so Back
+        # finds the exercise. st.switch_page makes two, in an order that is left to chance.
+        st.page_link(
+            "pages/theory.py",
+            label="**See it worked out**" if solved else "Show the solution",
+            icon=":material/visibility:",
+            query_params=state.solution_query(),
+        )
     with picture:
         show_blocks(question(found, problem))
         if solved:
@@ -43,17 +48,6 @@ def show_exercise() -> None:
         else:
             show_attempt(found, problem, exercise=True)
         _rows(found, problem)
-
-
-def _open_solution() -> None:
-    """It makes one entry in the browser's history, so that Back finds the exercise."""
-    posed = state.link_query()
-    state.change_view(exercise=False, compact=False, tab="derivation")
-    if st.session_state["page"] == "Theory":
-        st.rerun()
-    # A new page and a new query would each make an entry, in an order that is left to chance.
-    state.keep_address("Theory")
-    st.switch_page("pages/theory.py", query_params=posed)
 
 
 def _rows(found: Outcome, problem: PairProblem) -> None:

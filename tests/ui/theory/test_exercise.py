@@ -1,4 +1,5 @@
 import json
+from urllib.parse import parse_qsl
 
 import pytest
 
@@ -19,6 +20,13 @@ def answer(app, **parts):
     return press(app, "Check")
 
 
+def follow(app, label):
+    (link,) = app.get("page_link")
+    assert label in link.proto.label
+    app.switch_page("pages/theory.py").query_params = dict(parse_qsl(link.proto.query_string))
+    return run(app)
+
+
 def traces(app):
     (chart,) = app.get("bidi_component")
     figure = json.loads(json.loads(chart.proto.json)["figure"])
@@ -33,7 +41,8 @@ def test_every_page_of_an_exercise_shows_only_the_question(page):
     assert "Find the **hard-margin** SVM" in text(app)
     assert traces(app) == {"−1", "+1", "Row"}
     assert list(app.dataframe[0].value) == ["Row", "y", "x₁", "x₂"]
-    assert [*app.sidebar.children, *app.get("download_button"), *app.get("page_link")] == []
+    assert [*app.sidebar.children, *app.get("download_button")] == []
+    assert [link.proto.label for link in app.get("page_link")] == ["Show the solution"]
 
 
 @pytest.mark.parametrize("name", ["one-feature", "iris", "overlap", "kernel", "named", "overflow"])
@@ -55,11 +64,17 @@ def test_a_wrong_answer_is_not_told_the_optimum_and_a_right_one_sees_it():
     assert "right line at the wrong scale" in text(app)
     answer(app, w="1/2 1/2", b="-2")
     assert "Boundary" in traces(app)
-    assert "The maximum" in text(press(app, "See it worked out"))
+    assert "The maximum" in text(follow(app, "See it worked out"))
 
 
 def test_the_student_may_give_up_or_say_that_there_is_no_hard_margin():
-    assert not experiment_of(press(posed(CASES["li-hang"]), "Show the solution")).view.exercise
+    assert not experiment_of(follow(posed(CASES["li-hang"]), "Show the solution")).view.exercise
     app = posed(in_the_plane([(0, 0), (1, 1), (2, 2)], (0, 1, 0)))
     app.checkbox[0].check()
     assert "Correct: no boundary separates" in text(press(app, "Check"))
+
+
+def test_the_gallery_poses_the_exercise_again_from_its_solution():
+    app = follow(start(CASES["li-hang-exercise"]), "Show the solution")
+    app.session_state["experiment"] = CASES["li-hang-exercise"]
+    assert "Find the **hard-margin** SVM" in text(run(app))
