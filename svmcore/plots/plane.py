@@ -183,7 +183,7 @@ def _class_regions(result: Result, window: Window, rows: Ints) -> list[Trace]:
 
 
 def _normal(result: Result, pair: PairResult, window: Window) -> list[Trace]:
-    """An arrow along w, from the boundary to the +1 margin."""
+    """An arrow along w, from the boundary to the +1 margin. Its length is 1/‖w‖, not ‖w‖."""
     w, solution = pair.solution.w, pair.solution
     if w is None or solution.norm == 0:
         return []
@@ -206,7 +206,7 @@ def _normal(result: Result, pair: PairResult, window: Window) -> list[Trace]:
             "legendgroup": "w",
             "line": {"color": INK, "width": 1.2},
             "marker": head | {"line": {"width": 0}},
-            "text": ["", "<i>w</i>", ""],
+            "text": ["", "along <i>w</i>", ""],
             "textposition": "top left" if w[0] * w[1] > 0 else "top right",
         }
     ]

@@ -44,7 +44,8 @@ class Replay:
 
     @property
     def step(self) -> str:
-        return "Round" if self.rho is None else "Iteration"
+        """Not "Round": a sketch and a finish are steps, which a route's rounds leave out."""
+        return "Step" if self.rho is None else "Iteration"
 
 
 # At α = 0, the +1 rows ask for b ≥ 1 and the −1 rows for b ≤ −1: they disagree by 2.

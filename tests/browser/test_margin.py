@@ -119,3 +119,14 @@ def test_a_long_fit_leaves_the_page_still_and_can_be_cancelled(visit):
     cancel.click()
     visitor.page.get_by_text("Solving was cancelled.").wait_for()
     assert "Optimal" in visitor.type("Size", 100).text()
+
+
+def test_the_margin_is_never_passed_off_as_w_or_its_length(visit):
+    visitor = visit(f"?{to_link(open_lesson('li-hang'))}")
+    assert "along <i>w</i>" in visitor.plot("plot.data.find(trace => trace.name == 'w').text")
+    # In the narrowest of boxes, a line breaks wherever it can.
+    lines = """name => {
+        name.closest('p').style.cssText = 'width: 1px; overflow-wrap: normal; word-break: normal';
+        return name.getClientRects().length;
+    }"""
+    assert visitor.page.locator("p span", has_text="Margin 1/").evaluate(lines) == 1

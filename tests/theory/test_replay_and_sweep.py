@@ -53,7 +53,7 @@ def test_a_step_is_where_osqp_stands_after_that_many_iterations():
 def test_many_rows_get_the_solvers_rounds_evenly_spaced(monkeypatch):
     outcome, problem = solved(LARGE)
     record = replay(problem)
-    assert record.step == "Round"
+    assert record.step == "Step"
     assert record.frames[-2].objective == pytest.approx(record.frames[-1].objective)
     go.Figure(objective_figure(record, record.frames[1]))
     go.Figure(bars_figure(outcome, problem, record.frames[1]))

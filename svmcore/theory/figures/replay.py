@@ -142,7 +142,7 @@ def residuals_figure(replay: Replay, shown: Frame) -> Figure:
 
 
 def objective_figure(replay: Replay, shown: Frame) -> Figure:
-    """The dual's value climbing to the optimum, with the round on show picked out."""
+    """The dual's value climbing to the optimum, with the step on show picked out."""
 
     def points(frames: Sequence[Frame]) -> Floats:
         return np.array([(frame.number, frame.objective) for frame in frames])
@@ -155,7 +155,7 @@ def objective_figure(replay: Replay, shown: Frame) -> Figure:
         style = {"color": shade, "symbol": shape, "size": 9 if len(frames) < 40 else 5}
         chosen = points([frame for frame in frames if frame.stage == stage])
         trace = markers(chosen, STAGES[stage], style, len(frames))
-        hover = "Round %{x}<br>D = %{y:.6~g}<extra></extra>"
+        hover = "Step %{x}<br>D = %{y:.6~g}<extra></extra>"
         legend = stage not in ("start", "end")
         traces.append(trace | {"hoverinfo": "all", "hovertemplate": hover, "showlegend": legend})
     ring = {"symbol": "circle-open", "size": 20, "color": ALERT, "line": {"width": 2}}
@@ -163,7 +163,7 @@ def objective_figure(replay: Replay, shown: Frame) -> Figure:
     whole = {"dtick": 1} if replay.steps < 8 else {}
     return figure(
         traces,
-        xaxis=axis("Round", range=_span(rounds), **whole),
+        xaxis=axis("Step", range=_span(rounds), **whole),
         yaxis=axis("Dual value D", range=_span(values)),
         shapes=[rule("y", frames[-1].objective, "dot")],
         showlegend=True,

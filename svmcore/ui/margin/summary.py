@@ -69,7 +69,8 @@ def _show_model(result: Result) -> list[str]:
 
 def _fact(name: str, value: str) -> str:
     """A line breaks between facts, and inside a long value, but never in or after a name."""
-    return f":gray[{literal(name)}:] ".replace(" ", "\N{NO-BREAK SPACE}") + literal(value)
+    whole = literal(name).replace("/", "/\N{WORD JOINER}")  # or 1/‖w‖ could read as ‖w‖
+    return f":gray[{whole}:] ".replace(" ", "\N{NO-BREAK SPACE}") + literal(value)
 
 
 def _show_data_notes(notes: list[str]) -> None:

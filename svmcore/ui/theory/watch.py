@@ -63,7 +63,7 @@ def watch_it_solve(found: Outcome, problem: PairProblem) -> None:
         alt = "Each row's α after this step"
         show_chart(bars_figure(found, problem, frame), "theory_bars", alt, HEIGHT // 2)
         if record.rho is None:
-            figure, alt = objective_figure(record, frame), "The dual's value after each round"
+            figure, alt = objective_figure(record, frame), "The dual's value after each step"
         else:
             figure, alt = residuals_figure(record, frame), "OSQP's residuals at each iteration"
         show_chart(figure, "theory_objective", alt, HEIGHT // 2)
@@ -89,10 +89,11 @@ def _notes(record: Replay, problem: PairProblem) -> list[str]:
         ending = "converges in" if record.converged else "has not converged after"
         notes = [
             f"OSQP on the whole dual, with the step size ρ = {number(record.rho)}, {ending} "
-            f"{steps}. The last step shows the certified optimum."
+            f"{steps}. This is a separate run from the one that the Margin page counts. The last "
+            "step shows the certified optimum."
         ]
     if problem.solution.alpha_is_unique is False:
-        notes.append("α is not unique, so the steps may lead to another α with the same boundary.")
+        notes.append("α is not unique, so the steps may lead to another α with the same w.")
     if problem.X.shape[1] != 2:
         notes.append("The solid line is the boundary, and the dashed lines are the margin.")
     notes += sample_notes(problem)

@@ -111,3 +111,12 @@ def test_details_stay_folded_until_they_are_opened(app, name):
     assert "The error**" in text
     assert "The term in" in text
     assert "osqp.OSQP()" in app.main.code[0].value
+
+
+def test_the_steps_are_not_passed_off_as_the_margin_pages_count(app):
+    show(app, "Watch it solve", CASES["li-hang"])
+    assert "a separate run" in app.main.caption[-1].value
+    sketched = Experiment(Generated("moons", size=330)).with_settings(hard=False, solver="newton")
+    show(app, "Watch it solve", sketched)
+    assert " steps. " in app.main.caption[-1].value
+    assert "round" not in app.main.caption[-1].value
