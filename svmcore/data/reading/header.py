@@ -23,6 +23,8 @@ _VALUE = r"[-+−('$€£¥ ]*[.,]?[0-9０-９][-+0-9０-９.,:/'’ \xa0eET%)$�
 _LEAST_VALUED_SHARE = 0.2
 _YEAR = re.compile(r"(19|20)[0-9][0-9]")
 _PLAIN = re.compile(r"-?[0-9]{1,9}([.,][0-9]+)?")
+# Columns hold bare numbers if this share of their cells do. Others may be "NA" or have an exponent.
+_BARE_SHARE = 0.8
 # Years that name columns are at most a census apart.
 _LONGEST_YEAR_STEP = 10
 # What stands below a name to describe it: a bracket, a sign, a common unit or a type.
@@ -41,7 +43,7 @@ class Top:
 
     start: int  # the row of the header, or the first data row if there is none
     header: bool
-    doubtful: bool  # the header was guessed, and could be a row of data
+    doubtful: bool  # `header` was guessed, and could well be wrong
     first_data_row: int  # rows between the header and this hold units or the like
     width: int  # the usual length of a row
     numeric: NDArray[np.bool_]  # which columns hold values rather than words
@@ -60,8 +62,7 @@ def read_top(grid: Grid, options: ReadOptions, every_row: bool) -> Top:
     doubtful = False
     if header is None:
         header = bool(sample.is_header(start))
-        over_numbers = sample.words[start, sample.numeric].any()
-        doubtful = header and bool(sample.values[start].any() or not over_numbers)
+        doubtful = sample.could_be_data(start) if header else sample.could_be_names(start)
     first = start + header
     while header and first < len(sample.rows) - 1 and sample.is_subheading(first, every_row):
         first += 1
@@ -179,9 +180,19 @@ class _Sample:
             return words > values and words + self._novel(row) > values + recurring
         if words and words + self._novel(row) >= values:
             return True
-        if not values and not self.cells[row, 0] and self._novel(row):
-            return True  # pandas and R leave the name of their row numbers empty
+        # pandas and R leave the name of their row numbers empty.
+        indexed, novel = not self.cells[row, 0], self._novel(row)
+        if indexed and novel and not values:
+            return True
+        if (indexed or novel or words) and self._has_odd_values(row):
+            return True
         return self._is_years(row) or self._is_numbered(row, named=words > 0)
+
+    def could_be_data(self, row: int) -> bool:
+        return bool(self.values[row].any() or not self._over_numbers(row)[1])
+
+    def could_be_names(self, row: int) -> bool:
+        return row < len(self.rows) - 1 and self._novel(row) > 0
 
     def is_subheading(self, row: int, every_row: bool) -> bool:
         """Whether a row below the header holds units or more names, and no data."""
@@ -224,6 +235,16 @@ class _Sample:
             and self.cells[row, column] not in below[:, column]
             for column in np.flatnonzero(~self.numeric & (self.words[row] | self.values[row]))
         )
+
+    def _has_odd_values(self, row: int) -> bool:
+        """Whether a row's values are unlike those below: 0, 1, 2, or "400 nm" over bare numbers."""
+        own, *below = self.cells[row:, self.values[row]].tolist()
+        if len(own) < 2 or own in below:
+            return False
+        if own == [str(number) for number in range(len(own))]:
+            return True
+        bare = [bool(_PLAIN.fullmatch(cell)) for cell in np.ravel(below) if cell]
+        return sum(bare) > _BARE_SHARE * len(bare) and not any(map(_PLAIN.fullmatch, own))
 
     def _is_years(self, row: int) -> bool:
         """Whether a row's values are all years, above columns that hold none."""

@@ -85,7 +85,11 @@ def _data_rows(grid: Grid, top: Top, every_row: bool) -> tuple[NDArray[np.bool_]
     data[top.start] = not top.header
     notes = []
     if top.doubtful:
-        what = "Took the first row as the header; if it is data, say that there is none"
+        what = (
+            "Took the first row as the header; if it is data, say that there is none"
+            if top.header
+            else "Took the first row as data; if it names the columns, choose it as the header"
+        )
         notes.append(Note.at(grid.lines[[top.start]], what))
     for skipped, kind in (
         (position < top.start, "above the table"),

@@ -70,6 +70,33 @@ def test_words_are_named_beside_row_numbers_that_have_no_name(read):
     assert read(",red,no\n" + rows).options.header is False
 
 
+@pytest.mark.parametrize(
+    "names", ["0,1,kind", "400 nm,410 nm,kind", "2024-01,2024-02,kind", "0-17,65+,kind"]
+)
+def test_names_may_look_like_values_unlike_those_below(read, names):
+    cells = read(names + "\n" + "1.5,2.5,a\n3.5,4.5,b\n" * 3)
+    assert list(cells.frame) == names.split(",")
+    assert "Took the first row as the header" in cells.notes[0].message
+
+
+def test_a_frame_saved_without_names_has_its_numbers_as_the_header(read):
+    assert read(",0,1,2\n0,1.5,2.5,0\n1,3.5,4.5,2\n").lines.tolist() == [2, 3]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Q,Q,kind\n" + "yes,no,a\nno,yes,b\n" * 3,
+        "0,1,rare\n" + "0,1,a\n1,1,b\n" * 3,
+        "4 kg,5 kg,rare\n" + "1 kg,2 kg,a\n3 kg,4 kg,b\n" * 3,
+    ],
+)
+def test_a_first_row_that_could_be_names_is_kept_and_pointed_out(read, content):
+    cells = read(content)
+    assert len(cells.frame) == 7
+    assert "Took the first row as data" in cells.notes[0].message
+
+
 def test_a_header_that_could_be_data_is_pointed_out(read):
     (note,) = read("0,1,2\n1.5,2.5,0\n").notes
     assert note.line == 1
