@@ -128,10 +128,10 @@ def _by_position(cells: Cells, schema: Schema, label: str) -> Matching:
         matchings = [one for one in matchings if _suits(one, cells, schema)] or matchings
     if len({tuple(one.sources[name] for name in features) for one in matchings}) == 1:
         return matchings[-1]
+    cause = "several arrangements fit" if matchings else f"training had {len(everything):,}"
     raise DataError(
         f"The file has no header, and it is not clear which its {counted(len(present), 'column')} "
-        f"are, since training had {len(everything):,}. Add a header that names the features: "
-        f"{quoted_list(features)}."
+        f"are, since {cause}. Add a header that names the features: {quoted_list(features)}."
     )
 
 

@@ -88,7 +88,7 @@ def test_every_row_is_kept_and_every_oddity_is_marked():
         ("town,mass\nLyon,1\n", TRAINING, "needs: “Body Mass”"),
         ("body mass,BODY MASS,town\n1,2,Lyon\n", TRAINING, "could each be"),
         ("1,2,3,4,5,6\n", TRAINING, "Add a header"),
-        ("1,7.5,\n", "label,x,y\n0,1.5,2.5\n1,3.5,0.5\n", "Add a header"),
+        ("1,7.5,\n", "label,x,y\n0,1.5,2.5\n1,3.5,0.5\n", "several arrangements fit"),
         ("width,height\n5,6\n", NAMELESS, "remove the header"),
         ("pay,rate\n105.000,2.5\n", GERMAN, "decimal point.*could be 105 or 105000"),
         ("Body Mass;town\n1,250;Nice\n2,5;Nice\n", TRAINING, "decimal comma.*“1,250”"),
