@@ -206,7 +206,7 @@ def _normal(result: Result, pair: PairResult, window: Window) -> list[Trace]:
             "legendgroup": "w",
             "line": {"color": INK, "width": 1.2},
             "marker": head | {"line": {"width": 0}},
-            "text": ["", "along <i>w</i>", ""],
+            "text": ["", "∝ <i>w</i>", ""],
             "textposition": "top left" if w[0] * w[1] > 0 else "top right",
         }
     ]

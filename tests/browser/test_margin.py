@@ -123,7 +123,7 @@ def test_a_long_fit_leaves_the_page_still_and_can_be_cancelled(visit):
 
 def test_the_margin_is_never_passed_off_as_w_or_its_length(visit):
     visitor = visit(f"?{to_link(open_lesson('li-hang'))}")
-    assert "along <i>w</i>" in visitor.plot("plot.data.find(trace => trace.name == 'w').text")
+    assert "∝ <i>w</i>" in visitor.plot("plot.data.find(trace => trace.name == 'w').text")
     # In the narrowest of boxes, a line breaks wherever it can.
     lines = """name => {
         name.closest('p').style.cssText = 'width: 1px; overflow-wrap: normal; word-break: normal';

@@ -124,7 +124,8 @@ def check_the_link_holds_everything(experiment):
 
 
 def check_the_exercise_leaks_nothing(app):
-    assert [*app.sidebar.children, *app.get("download_button"), *app.get("page_link")] == []
+    assert [*app.sidebar.children, *app.get("download_button")] == []
+    assert [link.proto.label for link in app.get("page_link")] == ["Show the solution"]
     assert not app.metric
     assert "Optimal" not in text(app)
     if not app.success:  # a right answer earns the picture
