@@ -88,8 +88,8 @@ GALLERY = {
     ),
     "overfit": Lesson(
         "Lesson: a large γ overfits",
-        "Nearly every point is a support vector on its own island. Compare the training and "
-        "cross-validated scores on Evaluate, then lower γ to 0.5.",
+        "Nearly every point is a support vector, and the boundary wraps tightly around one class. "
+        "Compare the training and cross-validated scores on Evaluate, then lower γ to 0.5.",
         Generated("moons", size=120, spread=2.5),
         Settings(kernel="rbf", hard=False, C=10.0, gamma=50.0),
     ),

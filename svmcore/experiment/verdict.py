@@ -100,7 +100,7 @@ def certificate_facts(pair: PairResult) -> dict[str, str]:
 def caveats(pair: PairResult) -> list[str]:
     solution, found = pair.solution, []
     if solution.alpha_is_unique is False:
-        found.append("α is not unique: other values give exactly the same boundary and margin.")
+        found.append("α is not unique: other values give exactly the same model.")
     on_lines = np.mean(np.abs(np.abs(solution.decision) - 1) <= solution.tolerance)
     if solution.w is not None and solution.norm and len(solution.y) >= 50 and on_lines > 0.5:
         found.append(
