@@ -23,8 +23,6 @@ Visitor = Hashable
 LEAST_ON_DISK = 2**20  # anything smaller is not worth a file
 # Work is large past this share of the budget. Large jobs together leave as much for small ones.
 SMALL_SHARE = 1 / 8
-# Large work stops this far short of the measured limit, so that short jobs do not wait behind it.
-LARGE_MARGIN_SHARE = 1 / 5
 # Results that nobody holds just now, kept for a change of mind. What they have on disk counts too.
 SPARE_SHARE = 1 / 8
 SPARE_RESULTS = 500  # a drag leaves ten a second, and each one kept makes the bookkeeping slower
@@ -147,7 +145,7 @@ class Store:
                 return False
             # Estimates can be wrong, and miss what Streamlit holds. Work on its own always starts.
             growth = memory - self._reserved.get(work, 0)
-            margin = self.is_large(memory) * LARGE_MARGIN_SHARE * self.budget
+            margin = self.is_large(memory) * SMALL_SHARE * self.budget  # left for short jobs
             if len(reserved) > 1 and growth + margin > self._headroom():
                 return False
             self._reserved = reserved
