@@ -22,7 +22,7 @@ from svmcore.ui.host.streamlit_internals import allow_uploads_of
 # Python, the libraries and a class's open pages take this much before the store has anything.
 PROGRAM_MEGABYTES = 350
 # Kept free for what asks nobody: files as they arrive, and the pages' own runs.
-SPARE_MEGABYTES = 50
+SPARE_MEGABYTES = 90
 
 # glibc's M_MMAP_THRESHOLD and M_TRIM_THRESHOLD. Left to adapt, they grow until each thread keeps
 # up to 64 MB that it has freed.

@@ -144,9 +144,7 @@ class Store:
             if sum(reserved.values()) > self.budget - self._upload_bytes():
                 return False
             # Estimates can be wrong, and miss what Streamlit holds. Work on its own always starts.
-            growth = memory - self._reserved.get(work, 0)
-            margin = self.is_large(memory) * SMALL_SHARE * self.budget  # left for short jobs
-            if len(reserved) > 1 and growth + margin > self._headroom():
+            if len(reserved) > 1 and memory - self._reserved.get(work, 0) > self._headroom():
                 return False
             self._reserved = reserved
             self._evict()

@@ -73,13 +73,6 @@ def test_work_waits_beside_other_work_while_the_process_is_larger_than_the_estim
     assert not store.reserve("larger", 21)
 
 
-def test_large_work_leaves_some_of_the_measured_room_to_small_work():
-    store = Store(800, headroom=lambda: 200)
-    assert store.reserve("first", 50)
-    assert not store.reserve("large", 101)
-    assert store.reserve("small", 100)
-
-
 def test_a_download_counts_for_as_long_as_it_is_held():
     store = Store(800)
     store.occupy(750, seconds=0.3)
