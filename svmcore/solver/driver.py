@@ -21,9 +21,6 @@ from svmcore.solver.solution import Solution
 from svmcore.solver.threads import one_blas_thread
 from svmcore.solver.tolerances import HOPELESS, ON_MARGIN, PROMISED, WORST, ZERO_NORM
 
-# What OSQP leaves below this violation is only the last digits.
-LAST_DIGITS = 1e-5
-
 # The floor is an estimate, so a violation this many times higher can still be only rounding.
 FLOOR_SLACK = 100
 
@@ -55,8 +52,8 @@ def solve(
         problem = reduce(X, y, kernel, C)
         monitor = Monitor(problem, progress)
         overlap = OverlapTest(problem, X, monitor.working)
-        iterate = Iterate(problem, monitor.working)
         overlap.refuse_twins()
+        iterate = Iterate(problem, monitor.working)
         if start is not None:
             _warm_start(iterate, start)
             monitor.report("warm", iterate)
@@ -94,7 +91,7 @@ def _ascend(name: str, iterate: Iterate, monitor: Monitor, overlap: OverlapTest)
         newton.start()
     if left > iterate.goal():
         newton.run()
-    return Route(name, rounds, iterations, polish_took_over=left > LAST_DIGITS)
+    return Route(name, rounds, iterations, polish_took_over=left > osqp_route.LAST_DIGITS)
 
 
 def _judge(iterate: Iterate, X: Floats, y: Floats, kernel: Kernel, route: Route) -> Solution | None:

@@ -2,14 +2,18 @@
 
 import numpy as np
 from scipy.linalg import svd
-from scipy.linalg.blas import dtrsm, dtrsv
-from scipy.linalg.lapack import dgesv, dpotrf, dpotrs, spotrf
+from scipy.linalg.blas import dtrsm, dtrsv, strsm
+from scipy.linalg.lapack import dgesv, dposv, dpotrf, dpotrs, spotrf
 
 from svmcore.kernels import Array, Flags, Floats, Ints
 from svmcore.solver.block import Matrix
+from svmcore.solver.gram import TILE_SIDE, chunks
 
 # Updating a factor beats making a new one from this many rows on, until this share has changed.
 LEAST_UPDATED, MOST_CHANGED = 150, 0.25
+
+# Past this condition number ΦᵀΦ keeps too few digits, and Φ itself is decomposed.
+MOST_CONDITION = 1e13
 
 
 class System:
@@ -73,15 +77,23 @@ def newton_step(
 
 def cholesky(K: Array, rows: Ints, ridge: Array) -> Array:
     """The lower factor of K + ridge on `rows`. If need be, the ridge is raised in place."""
-    potrf, precision = dpotrf if K.dtype == np.float64 else spotrf, np.finfo(K.dtype)
+    potrf, trsm = (dpotrf, dtrsm) if K.dtype == np.float64 else (spotrf, strsm)
     while True:
-        system = K.copy() if len(rows) == len(K) else K.take(rows, axis=0).take(rows, axis=1)
-        system.reshape(-1)[:: len(rows) + 1] += ridge[rows]
-        factor, failed = potrf(system.T, 1, 0, 1)  # lower, not cleaned, in place
+        U = K.copy() if len(rows) == len(K) else K.take(rows, axis=0).take(rows, axis=1)
+        U.reshape(-1)[:: len(rows) + 1] += ridge[rows]
+        # In strips, since SciPy halts every other thread while it works, and NumPy's `@` does not.
+        for run in chunks(len(rows), TILE_SIDE):
+            U[run, run.start :] -= U[: run.start, run].T @ U[: run.start, run.start :]
+            corner, failed = potrf(U[run, run].T, 1, 0, 1)  # lower, not cleaned, in place
+            if failed:
+                break
+            U[run, run] = corner.T
+            if run.stop < len(rows):
+                U[run, run.stop :] = trsm(1, corner, U[run, run.stop :].T, 1, 1, 1).T  # · corner⁻ᵀ
         if not failed or not np.isfinite(ridge).all():
-            return factor
-        ridge *= 10
-        ridge += precision.eps * (K.diagonal() + K.diagonal().mean()) + precision.tiny
+            return U.T
+        precision, diagonal = np.finfo(K.dtype), K.diagonal()
+        ridge += 9 * ridge + precision.eps * (diagonal + diagonal.mean()) + precision.tiny
 
 
 class LowRank:
@@ -100,10 +112,13 @@ class LowRank:
         return self._X @ (d @ self._X) + self._constant * d.sum()
 
     def solve(self, rows: Ints, ridge: Floats, sides: Floats) -> Floats:
-        """(K + ridge)⁻¹ (g, 1) on `rows`, from the singular values of Φ, since ΦᵀΦ loses digits."""
+        """(K + ridge)⁻¹ (g, 1) on `rows`, by (I + ΦΦᵀ)⁻¹ = I − Φ(I + ΦᵀΦ)⁻¹Φᵀ."""
         scale = ridge[:, None] ** -0.5
         features = np.column_stack([self._X[rows], np.full(len(rows), self._constant**0.5)])
         features, sides = features * scale, sides * scale
+        if len(rows) > features.shape[1] and (self._diagonal[rows] / ridge).sum() < MOST_CONDITION:
+            core = features.T @ features + np.eye(features.shape[1])
+            return (sides - features @ dposv(core, features.T @ sides)[1]) * scale
         U, strengths, _ = svd(features, full_matrices=False, check_finite=False)
         within = U.T @ sides
         solved = U @ (within / (1 + strengths[:, None] ** 2))

@@ -29,7 +29,7 @@ from svmcore.solver.tolerances import HOPELESS
 FEW_ADMITTED, FIRST_ADMITTED, USUAL_ADMITTED, MOST_ADMITTED = 32, 150, 256, 1000
 
 # The rounds carry rows to C or away from it a few dozen at a time. Past this many, sketch first.
-MANY_BOUND = 128
+MANY_BOUND, MANY_IF_LINEAR = 128, 24  # a linear kernel's sketch is exact, and costs little
 
 # From this many rows on, it pays to spend a first round on finding out whether they overlap.
 PROBED_ROWS = 1000
@@ -41,8 +41,7 @@ SETTLED_VIOLATORS, SETTLED_VIOLATION = 0.08, 1e-4
 # Past this many free rows a dense factor takes too much memory, and conjugate gradients take over.
 # Where they make no headway, the last resort is a factor after all, of up to a gigabyte.
 MOST_FREE, MOST_FACTORED = 3000, 7500
-
-NEAR = 0.1  # in units of f: a row this little beyond its margin may yet end on it
+NEAR = 0.1  # in units of f: a row this near its margin may yet end on it
 
 # A mean α·K(x, x) above this on the free rows shows K to be too near singular for ADMM or
 # for conjugate gradients.
@@ -66,15 +65,15 @@ class NewtonRoute:
     def start(self) -> None:
         """Move to a sketch of the optimum, if that is better than where the iterate is."""
         iterate, problem = self.iterate, self.iterate.problem
-        warm = bool(iterate.beta.any())
+        warm, many = iterate.beta.any(), MANY_IF_LINEAR if problem.kernel.is_linear else MANY_BOUND
         if warm:
-            wanted = int((np.abs(iterate.beta) == problem.hi - problem.lo).sum()) > MANY_BOUND
+            wanted = int((np.abs(iterate.beta) == problem.hi - problem.lo).sum()) > many
         else:
             wanted = len(problem.y) > SMALL_ROWS
             if len(problem.y) > PROBED_ROWS:
                 self._round(Survey(iterate))
-                wanted = int(self._misclassified().sum()) > MANY_BOUND
-        if wanted and sketch(iterate, only_if_close=warm):
+                wanted = int(self._misclassified().sum()) > many
+        if wanted and sketch(iterate, only_if_close=bool(warm)):
             self.admit = FEW_ADMITTED
             self.overlap.suspect(iterate.beta)
             iterate.drop_if_wild()
@@ -156,11 +155,9 @@ class NewtonRoute:
         return iterate.kernel_on(rows)
 
     def _may_all_be_free(self, state: Survey) -> bool:
-        """That happens under a large γ, and in a table of all combinations of categories."""
+        """Every row is near its margin, as in a table of all combinations of categories."""
         is_crowd = len(state.free) > MOST_FREE and not self._is_low_rank(len(state.free))
-        return (
-            is_crowd and self.iterate.conditions().breaches(self.iterate.F, state.b).min() > -NEAR
-        )
+        return is_crowd and np.abs(self.iterate.F - state.b).max() < NEAR
 
     def _try_every_row(self) -> None:
         iterate, rows = self.iterate, np.arange(len(self.iterate.F))
@@ -206,5 +203,4 @@ class NewtonRoute:
         return bool(free + np.count_nonzero(waiting) / 2 > MOST_FREE)
 
     def _misclassified(self) -> Flags:
-        iterate = self.iterate
-        return iterate.problem.y * (iterate.F - Survey(iterate).b) > 1
+        return self.iterate.problem.y * (self.iterate.F - Survey(self.iterate).b) > 1

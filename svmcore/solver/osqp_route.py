@@ -34,7 +34,8 @@ ADMITTED, MOST_ROWS = 64, 1000
 TOLERANCE, MOST_ITERATIONS = 1e-3, 400
 
 # After a round that brings nothing OSQP is asked to try harder. After this many, it has stalled.
-MOST_FAILURES = 5
+# Below the violation LAST_DIGITS, which the polish ends in a moment, it gets fewer tries.
+MOST_FAILURES, FEW_FAILURES, LAST_DIGITS = 5, 2, 1e-5
 LEAP = 0.01  # as a share of the objective, or of the least violation so far
 
 RHO = 0.1  # OSQP's default step size
@@ -48,7 +49,8 @@ def ascend(iterate: Iterate, monitor: Monitor, overlap: OverlapTest) -> tuple[in
     while True:
         iterate.verify()
         state = Survey(iterate)
-        if state.violation <= max(iterate.goal(), iterate.floor()) or failures == MOST_FAILURES:
+        stalled = failures >= (MOST_FAILURES if state.violation > LAST_DIGITS else FEW_FAILURES)
+        if stalled or state.violation <= max(iterate.goal(), iterate.floor()):
             return rounds, iterations
         rows, covers = _working_set(iterate, state)
         claim_memory(BYTES_A_VALUE * len(rows) ** 2)

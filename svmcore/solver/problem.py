@@ -1,7 +1,7 @@
 """The user's rows, checked and reduced to the distinct ones that carry weight."""
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -147,14 +147,10 @@ def median(values: Floats) -> Floats:
 
 def hash_rows(X: Floats) -> NDArray[np.uint64]:
     """In integer arithmetic, because BLAS may round two identical rows differently."""
-    multipliers, key = _multipliers(X.shape[1]), np.empty(len(X), dtype=np.uint64)
+    multipliers = np.bitwise_or(np.random.PCG64(0).random_raw(X.shape[1]), np.uint64(1))
+    key = np.empty(len(X), dtype=np.uint64)
     for run in chunks(len(X), CHUNK_VALUES / X.shape[1]):
         bits = (X[run] + 0.0).view(np.uint64)  # adding zero turns −0.0 into 0.0
         bits ^= bits >> np.uint64(32)
         key[run] = bits @ multipliers
     return (key ^ key >> np.uint64(29)) * multipliers[0]
-
-
-@lru_cache(maxsize=8)
-def _multipliers(count: int) -> NDArray[np.uint64]:
-    return np.random.default_rng(0).integers(2**64, size=count, dtype=np.uint64) | np.uint64(1)

@@ -10,7 +10,7 @@ from svmcore.errors import PrecisionError
 from svmcore.kernels import RBF, Linear, Polynomial
 from svmcore.progress import on_claim, unwatched
 from svmcore.solver import conjugate, newton_route, solve
-from svmcore.solver.factor import LowRank, System, newton_step
+from svmcore.solver.factor import LowRank, System, cholesky, newton_step
 from svmcore.solver.gram import Rows, matrix, product
 from svmcore.solver.iterate import Iterate
 from svmcore.solver.problem import reduce
@@ -140,7 +140,7 @@ def test_every_cheap_gradient_is_within_its_stated_error(how, features):
     assert (np.abs(iterate.F - true) <= iterate.error).all()
 
 
-@pytest.mark.parametrize("ridge", [1e-3, 1e-11])
+@pytest.mark.parametrize("ridge", [1e-3, 1e-11], ids=["normal equations", "decomposition"])
 @pytest.mark.parametrize("free", [4, 60])
 def test_a_step_among_the_features_solves_the_free_rows_system(ridge, free):
     X, _ = noisy(80, 5)
@@ -148,6 +148,17 @@ def test_a_step_among_the_features_solves_the_free_rows_system(ridge, free):
     d, b = newton_step(K, np.full(80, ridge), is_free, g, 0.5)
     np.testing.assert_allclose((K @ d + ridge * d + b)[is_free], g[is_free], atol=1e-8)
     assert (d.sum(), d[~is_free].any()) == (pytest.approx(0.5), False)
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+@pytest.mark.parametrize("size", [5, 700])
+@pytest.mark.parametrize("ridge", [1e-2, 0.0], ids=["definite", "singular"])
+def test_a_factor_made_in_strips_gives_back_its_matrix(ridge, size, dtype):
+    X = noisy(size, 3)[0][np.arange(size) % (size - 2)]  # two rows are repeated
+    K, ridges = RBF(1.0)(X, X).astype(dtype), np.full(size, ridge, dtype)
+    L = np.tril(cholesky(K, np.arange(size), ridges))
+    np.testing.assert_allclose(L @ L.T, K + np.diag(ridges), atol=100 * np.finfo(dtype).eps)
+    assert ridges.max() <= max(ridge, 1e4 * np.finfo(dtype).eps)
 
 
 def test_a_factor_that_is_kept_gives_the_steps_of_fresh_ones():
