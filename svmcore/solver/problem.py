@@ -8,10 +8,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from svmcore.errors import DataError, PrecisionError
 from svmcore.kernels import Floats, Ints, Kernel, Shortcuts, with_shortcuts
-from svmcore.solver.gram import CHUNK_VALUES, chunks
+from svmcore.solver.gram import chunks
 
-# Squares of the rows' and the kernel's values must stay finite.
-LARGEST_VALUE = 1e100
+LARGEST_VALUE = 1e100  # squares of the rows' and the kernel's values must stay finite
+RUN_VALUES = 1 << 15  # copies this small stay in a core's cache, and need no fresh memory
 
 # The centre is the median of this many rows: no outlier moves it, and whole numbers stay whole.
 CENTRE_SAMPLE = 33
@@ -108,7 +108,7 @@ def reduce(X: Floats, y: Floats, kernel: Kernel, C: Floats) -> Problem:
     repeats = (key[1:] == key[:-1]).nonzero()[0]
     distinct, group, twins, bound = rows, np.arange(len(rows)), repeats, C[rows]
     if len(repeats):
-        runs = (repeats[run] for run in chunks(len(repeats), CHUNK_VALUES / X.shape[1]))
+        runs = (repeats[run] for run in chunks(len(repeats), RUN_VALUES / X.shape[1]))
         repeats = np.concatenate([i[(X[rows[i]] == X[rows[i + 1]]).all(axis=1)] for i in runs])
         alike = y[rows[repeats]] == y[rows[repeats + 1]]
         first = np.ones(len(rows), dtype=bool)
@@ -127,7 +127,7 @@ def reduce(X: Floats, y: Floats, kernel: Kernel, C: Floats) -> Problem:
 
 def _prepared(kernel: Shortcuts, X: Floats, rows: Ints, centre: Floats) -> tuple[Floats, Floats]:
     points, diagonal = np.empty((len(rows), kernel.prepare(X[:1]).shape[1])), np.empty(len(rows))
-    for run in chunks(len(rows), CHUNK_VALUES / X.shape[1]):
+    for run in chunks(len(rows), RUN_VALUES / X.shape[1]):
         part = X.take(rows[run], axis=0)
         part -= centre
         diagonal[run], points[run] = kernel.diagonal(part), kernel.prepare(part)
@@ -149,7 +149,7 @@ def hash_rows(X: Floats) -> NDArray[np.uint64]:
     """In integer arithmetic, because BLAS may round two identical rows differently."""
     multipliers = np.bitwise_or(np.random.PCG64(0).random_raw(X.shape[1]), np.uint64(1))
     key = np.empty(len(X), dtype=np.uint64)
-    for run in chunks(len(X), CHUNK_VALUES / X.shape[1]):
+    for run in chunks(len(X), RUN_VALUES / X.shape[1]):
         bits = (X[run] + 0.0).view(np.uint64)  # adding zero turns −0.0 into 0.0
         bits ^= bits >> np.uint64(32)
         key[run] = bits @ multipliers
