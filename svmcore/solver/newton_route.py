@@ -143,8 +143,8 @@ class NewtonRoute:
 
     def _exact_kernel(self, rows: Ints, free: int) -> Matrix:
         iterate, problem = self.iterate, self.iterate.problem
-        is_last_resort = self.idle and len(rows) <= MOST_FACTORED and not self._is_near_singular()
-        if free > MOST_FREE and not (self._is_low_rank(free) or is_last_resort):
+        last_resort = self.idle > 1 and len(rows) <= MOST_FACTORED and not self._is_near_singular()
+        if free > MOST_FREE and not (self._is_low_rank(free) or last_resort):
             dtype = iterate.precision(rows, iterate.beta[rows] / len(rows), free)
             return Panels(problem, rows, dtype, iterate.progress)
         iterate.sharpen(rows)  # the polish ends on the last digit
