@@ -82,3 +82,18 @@ def test_an_open_tab_keeps_a_file_that_a_closed_one_shared(browser, tmp_path, mo
         assert "200 rows" in staying.go("Data").text()
         staying.close()
         assert_forgotten(traces)
+
+
+def test_an_upload_goes_though_it_was_still_in_use_at_the_first_collections(
+    browser, tmp_path, monkeypatch
+):
+    with probed(tmp_path, monkeypatch) as (server, traces):
+        visitor = Visitor(browser).open(server.url).upload(f"{MARK}.csv", marked_file(200))
+        busy = tmp_path / "busy"
+        busy.touch()
+        visitor.close()
+        until((tmp_path / "futile 1").exists)
+        until((tmp_path / "futile 2").exists)
+        assert traces()
+        busy.unlink()
+        assert_forgotten(traces)

@@ -7,7 +7,7 @@ from streamlit.typing import UploadedFile
 
 from svmcore.data.limits import MAX_BYTES
 from svmcore.experiment.sources import digest, reading_bytes
-from svmcore.ui.host import disk, work
+from svmcore.ui.host import disk, visitors, work
 from svmcore.ui.host.process import STORE
 from svmcore.ui.host.store import NoRoomError
 from svmcore.ui.host.streamlit_internals import forget_upload
@@ -17,11 +17,11 @@ _REFUSED = "The file was not opened"
 
 def take(file: UploadedFile) -> memoryview | None:
     """Move the file's bytes to the store. None, with a message, if there is no room for them."""
-    content = memoryview(file.getvalue())
+    visitor, content = visitors.current(), memoryview(file.getvalue())
     forget_upload(file.file_id)
     file.close()
     try:
-        return STORE.keep(digest(content), content)
+        return STORE.keep(visitor, digest(content), content)
     except NoRoomError as error:
         st.error(str(error), title=_REFUSED, icon=":material/memory:")
         return None

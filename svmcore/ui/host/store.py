@@ -45,6 +45,13 @@ class _Entry:
     users: set[Visitor]  # all who have held it and are still here
 
 
+@dataclass
+class _Upload:
+    find: weakref.ref[Any]
+    memory: int
+    users: set[Visitor]  # all who have sent it and are still here
+
+
 class Store:
     def __init__(self, budget: int, headroom: Callable[[], float] = lambda: math.inf) -> None:
         """`headroom` measures how many more bytes the process may take just now."""
@@ -52,7 +59,7 @@ class Store:
         self._lock = threading.RLock()
         self._results: dict[Name, _Entry] = {}  # the least recently used comes first
         self._held: dict[Visitor, dict[str, Name]] = {}
-        self._uploads: dict[Hashable, tuple[weakref.ref[Any], int]] = {}
+        self._uploads: dict[Hashable, _Upload] = {}
         self._reserved: dict[Hashable, int] = {}
 
     def hold(self, visitor: Visitor, name: Name) -> Any:
@@ -94,22 +101,26 @@ class Store:
         """Forget the visitor, and each result that no other visitor has asked for."""
         with self._lock:
             self._held.pop(visitor, None)
+            for upload in self._uploads.values():
+                upload.users.discard(visitor)
             for name, entry in list(self._results.items()):
                 entry.users.discard(visitor)
                 if not entry.users:
                     del self._results[name]
 
-    def forget_dropped_uploads(self) -> None:
-        """An upload's key has the file's name, so it must not outlast the upload."""
+    def has_abandoned_uploads(self) -> bool:
+        """Whether an upload is still in memory though all who sent it have left."""
         with self._lock:
-            self._uploads = {k: kept for k, kept in self._uploads.items() if kept[0]() is not None}
+            self._forget_dropped_uploads()
+            return not all(upload.users for upload in self._uploads.values())
 
-    def keep(self, key: Hashable, upload: T) -> T:
+    def keep(self, visitor: Visitor, key: Hashable, upload: T) -> T:
         """The store's own copy of an upload. It stays, and counts, while anything refers to it."""
         with self._lock:
-            known: T | None = self._uploads[key][0]() if key in self._uploads else None
-        if known is not None:
-            return known
+            known: T | None = self._uploads[key].find() if key in self._uploads else None
+            if known is not None:
+                self._uploads[key].users.add(visitor)
+                return known
         upload, size = compacted(upload)
         with self._lock:
             if self._upload_bytes() + size.memory > UPLOAD_SHARE * self.budget:
@@ -117,7 +128,7 @@ class Store:
                     "The server has no room for this file beside those that are open already. "
                     "Try again in a few minutes, or use fewer rows or columns."
                 )
-            self._uploads[key] = weakref.ref(upload), size.memory
+            self._uploads[key] = _Upload(weakref.ref(upload), size.memory, {visitor})
             self._evict()
         return upload
 
@@ -173,8 +184,12 @@ class Store:
         return memory > SMALL_SHARE * self.budget
 
     def _upload_bytes(self) -> int:
-        self.forget_dropped_uploads()
-        return sum(memory for _, memory in self._uploads.values())
+        self._forget_dropped_uploads()
+        return sum(upload.memory for upload in self._uploads.values())
+
+    def _forget_dropped_uploads(self) -> None:
+        """An upload's key has the file's name, so it must not outlast the upload."""
+        self._uploads = {k: kept for k, kept in self._uploads.items() if kept.find() is not None}
 
     def _evict(self, sparing: Name | None = None) -> None:
         """Spare results go first, oldest first. Then the largest go, so that fewest are lost."""

@@ -36,6 +36,7 @@ class _Visit:
 
 _numbers = itertools.count()
 _visits: dict[int, _Visit] = {}
+_departed: weakref.WeakSet[_Badge] = weakref.WeakSet()  # whose state is still in memory
 _lock = threading.Lock()
 _keeping_time = threading.Event()
 
@@ -60,17 +61,20 @@ def _keep_time() -> None:
     for tick in itertools.count(1):
         time.sleep(TICK_SECONDS)
         now, delay = time.monotonic(), st.get_option("server.disconnectedSessionTTL")
+        pause = max(delay / 2, DOWNLOAD_SECONDS)
         if _forget_the_absent(now, delay):
             # A thorough collection pauses every page, so departures share one. There is a second,
             # for whatever a job that was still stopping, or a download, held on to.
             first = collections[0] if collections else now + delay / 4
-            collections = [first, first + max(delay / 2, DOWNLOAD_SECONDS)]
+            collections = [first, first + pause]
         if tick % SWEEP_TICKS == 0:
             streamlit_internals.sweep_downloads()
         if collections and now >= collections[0]:
             del collections[0]
             process.collect_everything()
-            process.STORE.forget_dropped_uploads()
+            # What was still in use is now exempt from Python's own collections, so ours go on.
+            if process.STORE.has_abandoned_uploads() or _departed:
+                collections = [now + pause, now + 2 * pause]
             process.release_memory()
         with _lock:
             if not _visits and not collections:
@@ -97,6 +101,8 @@ def _forget_the_absent(now: float, delay: float) -> bool:
         streamlit_internals.displace_last_session()
     for number in gone:
         process.STORE.leave(number)
+        if badge := visits[number].badge():
+            _departed.add(badge)
         with _lock:
             del _visits[number]
     return bool(gone)

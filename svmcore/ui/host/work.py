@@ -112,7 +112,8 @@ def refusal(memory: int) -> str | None:
 
 def keep(upload: Upload) -> Upload:
     """An equal upload that the store owns. Hold this one, and let the other go."""
-    return STORE.keep(repr(upload), replace(upload, content=memoryview(upload.content)))
+    copy = replace(upload, content=memoryview(upload.content))
+    return STORE.keep(visitors.current(), repr(upload), copy)
 
 
 def run(work: Callable[[], T], memory: int) -> T:

@@ -82,19 +82,30 @@ def test_a_download_counts_for_as_long_as_it_is_held():
 
 def test_an_upload_is_shared_and_never_evicted_and_one_too_many_is_refused():
     store = Store(1_000_000)
-    kept = store.keep("a", File(bytes(400_000)))
-    assert store.keep("a", File(bytes(400_000))) is kept
+    kept = store.keep("ann", "a", File(bytes(400_000)))
+    assert store.keep("ann", "a", File(bytes(400_000))) is kept
     with pytest.raises(NoRoomError):
         store.reserve("work", 700_000)
     with pytest.raises(NoRoomError, match="no room for this file"):
-        store.keep("b", File(bytes(400_000)))
+        store.keep("ann", "b", File(bytes(400_000)))
     del kept
     assert store.used == 0
 
 
+def test_an_upload_is_abandoned_from_when_its_last_sender_leaves_until_it_is_freed():
+    store = Store(1000)
+    kept = [store.keep(visitor, "a", File(b"rows")) for visitor in ("ann", "bob")]
+    store.leave("ann")
+    assert not store.has_abandoned_uploads()
+    store.leave("bob")
+    assert store.has_abandoned_uploads()
+    kept.clear()
+    assert not store.has_abandoned_uploads()
+
+
 def test_a_large_upload_costs_almost_no_memory():
     store = Store(1_000_000)
-    kept = store.keep("a", File(np.arange(1_000_000)))
+    kept = store.keep("ann", "a", File(np.arange(1_000_000)))
     assert kept.content[-1] == 999_999
     assert store.used < 10_000
 
