@@ -60,7 +60,7 @@ def test_what_is_on_disk_is_not_written_again_and_goes_with_its_last_user():
     assert len(set(disk.mapped_addresses()) - before) == 1
     del first, second
     gc.collect()
-    assert not set(disk.mapped_addresses()) - before
+    until(lambda: not set(disk.mapped_addresses()) - before)  # the pager may be looking at it
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux lists what each file has in memory")

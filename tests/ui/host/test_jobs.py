@@ -1,3 +1,4 @@
+import math
 import threading
 import time
 import weakref
@@ -59,7 +60,9 @@ def value_of(job):
 @pytest.fixture
 def server(monkeypatch):
     monkeypatch.setattr(scheduler, "TURN_SECONDS", 0.01)
-    monkeypatch.setattr(jobs, "UNWATCHED_SECONDS", 0.05)
+    # These run out only where a test shortens them, however long a busy machine pauses a thread.
+    monkeypatch.setattr(jobs, "UNWATCHED_SECONDS", math.inf)
+    monkeypatch.setattr(scheduler, "SILENT_SECONDS", math.inf)
     server = Server()
     yield server
     for visitor in ("ann", "bob", "cat", *range(30)):
@@ -82,11 +85,14 @@ def test_a_changed_setting_stops_the_job_and_frees_its_memory(server):
     assert value_of(old) is None
 
 
-def test_only_a_job_that_was_asked_for_goes_on_unwatched(server):
+def test_only_a_job_that_was_asked_for_goes_on_unwatched(server, monkeypatch):
     search = Endless()
     asked, passing = server.ask("ann", "search", search), server.ask("bob", "fit", Endless())
     passing.askers.clear()
+    monkeypatch.setattr(jobs, "UNWATCHED_SECONDS", 0)
     assert value_of(passing) is None
+    worked = asked.ticket.seconds
+    until(lambda: asked.ticket.seconds > worked)
     search.finish.set()
     assert value_of(asked) == server.store.get(asked.name, "ann") == "done"
 
@@ -136,9 +142,11 @@ def test_long_jobs_work_one_at_a_time_and_all_get_on(server):
 
 def test_a_silent_job_loses_its_turn(server, monkeypatch):
     monkeypatch.setattr(scheduler, "SILENT_SECONDS", 0.05)
-    stuck = threading.Event()
-    server.ask("ann", 1, lambda _: stuck.wait(PATIENCE), 100 * MB)
+    began, stuck = threading.Event(), threading.Event()
+    silent = server.ask("ann", 1, lambda _: began.set() or stuck.wait(), 100 * MB)
+    assert began.wait(PATIENCE)
     assert value_of(server.ask("bob", 2, lambda _: "done", 100 * MB)) == "done"
+    assert not silent.ended.is_set()
     stuck.set()
 
 

@@ -1,3 +1,4 @@
+import threading
 from dataclasses import dataclass
 
 import numpy as np
@@ -73,10 +74,13 @@ def test_work_waits_beside_other_work_while_the_process_is_larger_than_the_estim
     assert not store.reserve("larger", 21)
 
 
-def test_a_download_counts_for_as_long_as_it_is_held():
-    store = Store(800)
-    store.occupy(750, seconds=0.3)
+def test_a_download_counts_for_as_long_as_it_is_held(monkeypatch):
+    store, timers = Store(800), []
+    with monkeypatch.context() as patch:  # its time starts to run only after the first look
+        patch.setattr(threading.Timer, "start", lambda timer: timers.append(timer))
+        store.occupy(750, seconds=0.01)
     assert not store.reserve("work", 60)
+    timers[0].start()
     until(lambda: store.reserve("work", 60))
 
 

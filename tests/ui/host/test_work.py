@@ -1,4 +1,5 @@
 import errno
+import math
 import tempfile
 
 import pytest
@@ -9,6 +10,7 @@ from svmcore.experiment.sources import Generated
 from svmcore.progress import claim_memory
 from svmcore.ui.host import disk, jobs, store, work
 from svmcore.ui.host.process import STORE
+from svmcore.ui.host.scheduler import Scheduler
 from svmcore.ui.shell import fitted
 from svmcore.ui.shell.frame import PAGES
 from tests.ui.host.test_jobs import Endless, until
@@ -70,8 +72,15 @@ def _waiting_page():
     work.run(lambda: None, 10**7)
 
 
-def test_a_page_that_waits_for_memory_says_so():
-    STORE.occupy(STORE.budget, seconds=2)
+def test_a_page_that_waits_for_memory_says_so(monkeypatch):
+    def toast_and_make_room(*words, **options):
+        toast(*words, **options)
+        full.release("other work")
+
+    full, toast = store.Store(10**7), work.st.toast
+    assert full.reserve("other work", full.budget)
+    monkeypatch.setattr(work, "SCHEDULER", Scheduler(full))
+    monkeypatch.setattr(work.st, "toast", toast_and_make_room)
     app = run(AppTest.from_function(_waiting_page, default_timeout=60))
     assert "Waiting for other work" in app.toast[0].value
 
@@ -106,14 +115,16 @@ def test_only_a_lasting_job_outlives_a_look_at_another_tab(monkeypatch, lasting)
         work.st.rerun()
 
     watched, search = [], Endless()
-    monkeypatch.setattr(jobs, "UNWATCHED_SECONDS", 0)
+    monkeypatch.setattr(jobs, "UNWATCHED_SECONDS", math.inf)
     monkeypatch.setattr(work.ProgressBar, "show", click_elsewhere)
     app = AppTest.from_function(_search_page, default_timeout=60)
     for name, value in {"tab": "search", "job": search, "lasting": lasting}.items():
         app.session_state[name] = value
     run(app)
-    seconds = watched[0].ticket.seconds
-    until(lambda: watched[0].ended.is_set() or watched[0].ticket.seconds > seconds + 0.1)
+    with monkeypatch.context() as patch:  # the time for taking it up again runs out
+        patch.setattr(jobs, "UNWATCHED_SECONDS", 0)
+        job, seconds = watched[0], watched[0].ticket.seconds
+        until(lambda: job.ticket.seconds > seconds + 0.1 if lasting else job.ended.is_set())
     search.finish.set()
     app.session_state["tab"] = "search"
     assert run(app).session_state["found"] == "done"
