@@ -12,12 +12,13 @@ from svmcore.data import limits
 from svmcore.data.cells import Cells, Note, ReadOptions
 from svmcore.data.numbers import DECIMALS, are_integers
 from svmcore.data.reading.arff import read_arff
-from svmcore.data.reading.delimited import SEPARATORS, read_delimited
+from svmcore.data.reading.delimited import read_delimited
 from svmcore.data.reading.formats import binary_format, text_format
 from svmcore.data.reading.grid import EMPTY_FILE
 from svmcore.data.reading.libsvm import read_libsvm
 from svmcore.data.reading.matlab import read_matlab
 from svmcore.data.reading.parquet import read_parquet
+from svmcore.data.reading.separator import SEPARATORS
 from svmcore.data.reading.text import ENCODINGS, guess_encoding, line_batches
 from svmcore.data.reading.workbook import read_workbook
 from svmcore.errors import DataError

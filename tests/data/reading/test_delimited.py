@@ -212,3 +212,32 @@ def test_a_source_that_cannot_be_read_is_refused(tmp_path):
         read_cells(tmp_path / "absent.csv")
     with pytest.raises(DataError, match="as bytes"):
         read_cells(io.StringIO(CLEAN))
+
+
+LISTS = [["62", "b;c"], ["29", "a;c"], ["42", "a;b"]]
+PEOPLE = [["Ross, Ann", "Bath, UK"], ["Lee, Bo", "Troy, NY"], ["Kim, Cy", "Bath, UK"]]
+TAGS = [["red,blue", "a,b"], ["red,pink", "a,c"], ["red,blue", "a,b"]]
+
+
+@pytest.mark.parametrize("title", ["", "Harvest report\n"])
+@pytest.mark.parametrize(
+    ("separator", "rows"),
+    [(",", LISTS), ("|", LISTS), (";", PEOPLE), ("\t", PEOPLE), (";", TAGS), ("\t", TAGS)],
+)
+def test_a_mark_in_every_row_of_two_columns_separates_nothing(read, title, separator, rows):
+    table = read(title + "".join(separator.join(row) + "\n" for row in [["x", "y"], *rows * 20]))
+    assert list(table.frame) == ["x", "y"]
+    assert table.frame.to_numpy().tolist() == rows * 20
+
+
+@pytest.mark.parametrize(
+    ("separator", "rows"), [(";", PEOPLE), ("\t", PEOPLE), ("\t", TAGS), (";", [["1,5", "2,25"]])]
+)
+def test_commas_in_two_columns_without_a_header(read, separator, rows):
+    table = read("".join(separator.join(row) + "\n" for row in rows * 4))
+    assert table.frame.to_numpy().tolist() == rows * 4
+
+
+def test_a_title_of_two_words_does_not_make_tabs_spaces(read):
+    table = read("Harvest report\nweight\tkind\n" + "1\ta\n2\tb\n" * 40 + "\tb\n")
+    assert table.frame.to_numpy()[-2:].tolist() == [["2", "b"], ["", "b"]]
