@@ -11,10 +11,36 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+
 ROOT = Path(__file__).parents[2]
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 PLOT = ".st-key-margin_plot .js-plotly-plot"
 IDLE = '[data-testid="stApp"][data-test-script-state="notRunning"]'
+PATIENCE = 60  # seconds
+# Streamlit drops the request of a fragment that has left the page, and sends no word of that.
+DROPPED_SECONDS = 10
+
+# The script has ended, and what it sent is on the page. Streamlit fetches an element's code when it
+# is first needed and shows a skeleton meanwhile, and a chart draws once plotly.js has come.
+DRAWN = f"""(async () => {{
+    const plots = [...document.querySelectorAll(".margin-lab .plot")];
+    const queues = plots.map((plot) => plot.queue);
+    await Promise.allSettled([document.fonts.ready, ...queues]);
+    return plots.every((plot, index) => plot.queue && plot.queue === queues[index])
+        && document.querySelector('{IDLE}') !== null
+        && document.querySelector('[data-testid="stSkeleton"]') === null;
+}})()"""
+# Sliders and tables hold a change back for up to 200 ms. A longer timer in the same page ends after
+# theirs on a machine of any speed, and the frames give React its turn before and after.
+STAYS_DRAWN = f"""async () => {{
+    const pause = (ms) => new Promise((go) => requestAnimationFrame(() => setTimeout(go, ms)));
+    await pause(0);
+    const before = await {DRAWN};
+    for (const ms of before ? [220, 0, 0] : []) await pause(ms);
+    return before && await {DRAWN};
+}}"""
 
 
 def launch(playwright):
@@ -65,21 +91,52 @@ def wait_until_listening(process, port):
     return False
 
 
+class Conversation:
+    """Whether the server owes the page a run. The page itself looks idle until that has begun."""
+
+    def __init__(self):
+        self.messages = 0
+        self._request, self._asked, self._begun = None, 0.0, False
+
+    def follow(self, socket):
+        self._request = None
+        socket.on("framesent", self._note_sent)
+        socket.on("framereceived", self._note_received)
+
+    def _note_sent(self, frame):
+        self.messages += 1
+        if (message := BackMsg.FromString(frame)).HasField("rerun_script"):
+            self._request, self._asked, self._begun = message.rerun_script, time.monotonic(), False
+
+    def _note_received(self, frame):
+        self.messages += 1
+        message = ForwardMsg.FromString(frame)
+        if message.HasField("new_session"):
+            self._begun = True
+        elif self._begun and message.HasField("script_finished"):
+            self._begun = False
+            if message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN:
+                self._request = None
+
+    @property
+    def answered(self):
+        if self._request is None:
+            return True
+        overdue = not self._begun and time.monotonic() - self._asked > DROPPED_SECONDS
+        return overdue and bool(self._request.fragment_id)
+
+
 class Visitor:
     def __init__(self, browser, width=1440, height=900, **options):
         self.context = browser.new_context(viewport={"width": width, "height": height}, **options)
         self.page = self.context.new_page()
-        self.page.set_default_timeout(60_000)
+        self.page.set_default_timeout(1000 * PATIENCE)
         self.problems = []
         self.page.on("pageerror", lambda error: self.problems.append(str(error)))
         self.page.on("console", self._note_message)
         self.page.on("request", self._note_request)
-        self.asked = 0.0  # when the browser sent the server something that is still unanswered
-        self.page.on("websocket", self._watch_socket)
-
-    def _watch_socket(self, socket):
-        socket.on("framesent", lambda _: setattr(self, "asked", time.monotonic()))
-        socket.on("framereceived", lambda _: setattr(self, "asked", 0.0))
+        self.conversation = Conversation()
+        self.page.on("websocket", self.conversation.follow)
 
     def _note_message(self, message):
         # On a deep link, Streamlit looks for its server under the page's path as well as above it.
@@ -104,15 +161,17 @@ class Visitor:
     def close(self):
         self.context.close()
 
-    def settle(self):
-        """Wait until the script has been at rest for a moment."""
-        quiet = 0
-        while quiet < 5:
-            self.page.evaluate("new Promise(go => requestAnimationFrame(() => setTimeout(go, 40)))")
-            answered = time.monotonic() - self.asked > 5  # a few messages get no answer
-            quiet = quiet + 1 if answered and self.page.locator(IDLE).count() else 0
-            self.page.locator(IDLE).wait_for()
-        return self
+    def settle(self, frame=None):
+        """Wait until each change has been sent, answered and drawn, in the page or in `frame`."""
+        idle, deadline = (frame or self.page).locator(IDLE), time.monotonic() + 2 * PATIENCE
+        while True:
+            assert time.monotonic() < deadline, "The page never came to rest."
+            idle.wait_for()
+            messages = self.conversation.messages
+            if not self.conversation.answered:
+                self.page.wait_for_timeout(20)
+            elif idle.evaluate(STAYS_DRAWN) and messages == self.conversation.messages:
+                return self
 
     def click(self, text):
         self.page.get_by_text(text, exact=True).locator("visible=true").first.click()
@@ -126,6 +185,16 @@ class Visitor:
         box = self.page.get_by_label(label, exact=True)
         box.fill(str(value))
         box.press("Enter")
+        return self.settle()
+
+    def double_click(self, x, y):
+        """Two clicks 40 ms apart by their own time stamps, however late the page takes them."""
+        mouse, now = self.context.new_cdp_session(self.page), time.time()
+        self.page.mouse.move(x, y)
+        for count in (1, 2):
+            for kind in ("mousePressed", "mouseReleased"):
+                event = {"type": kind, "x": x, "y": y, "button": "left", "clickCount": count}
+                mouse.send("Input.dispatchMouseEvent", event | {"timestamp": now + 0.04 * count})
         return self.settle()
 
     def upload(self, name, content):
@@ -150,7 +219,7 @@ class Visitor:
         heading = self.page.locator("th", has_text=column)
         grid = self.page.get_by_test_id("stDataFrame").filter(has=heading).first
         grid.locator("tbody td").first.wait_for(state="attached")
-        self.page.wait_for_timeout(400)  # the copy lags behind the canvas
+        self.settle()  # the copy lags behind the canvas
         names = grid.locator("thead th").all_text_contents()
         rows = [row.locator("td").all_text_contents() for row in grid.locator("tbody tr").all()]
         return [dict(zip(names, row, strict=True)) for row in rows]

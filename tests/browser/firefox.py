@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 from websockets.sync.client import connect
 
-from tests.browser.driver import free_port, wait_until_listening
+from tests.browser.driver import STAYS_DRAWN, free_port, wait_until_listening
 
 FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
 PATIENCE = 90  # seconds
@@ -65,13 +65,20 @@ class Tab:
         """The value of JavaScript, once it is true and throws nothing."""
 
         def probe():
-            script = {"expression": f"JSON.stringify({expression})", "awaitPromise": False}
+            script = {"expression": f"(async () => JSON.stringify({expression}))()"}
+            script["awaitPromise"] = True
             answer = self._call("script.evaluate", target={"context": self.context}, **script)
             return json.loads(answer.get("result", {}).get("value", "null"))
 
         return wait_for(probe)
 
+    def settle(self):
+        self.wait_for(f"await ({STAYS_DRAWN})()")
+
     def centre(self, selector):
+        """Where an element is, once nothing more will come to push it aside."""
+        self.wait_for(f"document.querySelector({json.dumps(selector)}) !== null")
+        self.settle()
         box = self.wait_for(
             f"document.querySelector({json.dumps(selector)}).getBoundingClientRect()"
         )

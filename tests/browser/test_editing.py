@@ -122,7 +122,7 @@ def test_snapped_clicks_and_a_double_click_that_only_fits_the_view(visit):
     mouse.click(*visitor.pixel(3.2, 2.7))
     mouse.click(*visitor.settle().click("Add −1").pixel(0.9, 1.3))
     assert points(visitor).points == ((3, 3), (1, 1))
-    mouse.dblclick(*visitor.pixel(-2, 0), delay=40)
+    visitor.double_click(*visitor.pixel(-2, 0))
     assert points(visitor).points == ((3, 3), (1, 1))
     assert visitor.plot("plot._fullLayout.yaxis.range") == pytest.approx([0.76, 3.24], abs=0.01)
     assert points(visitor.click("Undo")).points == ((3, 3),)
@@ -149,6 +149,5 @@ def test_the_table_takes_exact_coordinates_by_keyboard(visit):
     for value in ("2.125", "5"):  # Enter moves down to the next point
         visitor.settle().page.keyboard.press("Enter")
         visitor.page.locator(".gdg-input").fill(value)
-        visitor.page.wait_for_timeout(200)
-        visitor.page.keyboard.press("Enter")
+        visitor.settle().page.keyboard.press("Enter")
     assert points(visitor).points == ((2.125, 3), (5, 3), (1, 1))

@@ -19,6 +19,7 @@ def test_open_a_link_drag_a_point_and_open_the_report(server, tmp_path):
         x, y = tab.centre(f"{PLOT} .point:nth-child(6)")  # the outlier: only its class has six
         tab.press((x, y), (x + 20, y), (x + 60, y))
         tab.wait_for(f"location.href !== '{address}' && {verdict} !== '{before}'")
+        tab.settle()
         after = tab.wait_for(verdict)
 
         tab.open(f"{server.url}/evaluate{tab.wait_for('location.search')}")

@@ -63,7 +63,8 @@ def checkout(tmp_path):
 
 
 def append(path, text):
-    path.write_text(path.read_text(encoding="utf-8") + text, encoding="utf-8")
+    with path.open("a", encoding="utf-8") as file:  # so that a watcher never finds it empty
+        file.write(text)
 
 
 def test_a_raised_limit_reaches_the_servers_own_and_outlasts_an_edit_of_its_config(

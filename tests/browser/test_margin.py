@@ -67,8 +67,7 @@ def test_zoom_survives_a_change_of_settings(visit, view):
     assert zoomed[1] - zoomed[0] < (whole[1] - whole[0]) / 2
     assert visitor.click("Soft").click("RBF").plot(RANGES) == pytest.approx(zoomed, abs=0.3)
     visitor.click("Linear").click("Hard")
-    mouse.dblclick(*visitor.pixel(1, 1), delay=40)
-    assert visitor.settle().plot(RANGES) == pytest.approx(whole, abs=0.3)
+    assert visitor.double_click(*visitor.pixel(1, 1)).plot(RANGES) == pytest.approx(whole, abs=0.3)
 
 
 def test_users_text_stays_text(visit):

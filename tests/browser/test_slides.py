@@ -67,6 +67,7 @@ def test_the_copied_iframe_shows_a_plot_that_can_be_dragged(visit, server):
     page.goto(f"{server.url}/course")
     frame = page.frame_locator("iframe")
     frame.get_by_text("margin 1.414").wait_for()
+    visitor.settle(frame)
     point = frame.locator(f"{PLOT} .point").first.bounding_box()
     assert page.locator("iframe").bounding_box()["width"] == 700
     assert frame.get_by_test_id("stSidebar").count() == 0
@@ -78,5 +79,6 @@ def test_the_copied_iframe_shows_a_plot_that_can_be_dragged(visit, server):
     page.mouse.move(x + 60, y - 60, steps=3)
     page.mouse.up()
     frame.get_by_text(re.compile(r"margin 1\.[01]")).wait_for()
+    visitor.settle(frame)
     frame.get_by_role("button", name="Undo").click()
     frame.get_by_text("margin 1.414").wait_for()
