@@ -24,10 +24,10 @@ def blocks(outcome, problem):
     return [part for b in folded for part in (b.blocks if isinstance(b, Detail) else [b])]
 
 
-def words(name):
+def words(name, **changes):
     """The whole derivation, with fractions as a/b and without spacing commands."""
     lines = []
-    for block in blocks(*case(name)):
+    for block in blocks(*(solved(CASES[name].with_settings(**changes)) if changes else case(name))):
         match block:
             case Text():
                 lines.append("".join(map(str, block.runs)))
@@ -54,6 +54,8 @@ def words(name):
         ("overlap", ["u_1 = 1/2, u_2 = 1, u_3 = 1/2", "the same point, exactly"]),
         ("twins", ["u_1 = 1, u_2 = 1", "no kernel can part them"]),
         ("kernel", ["No hard margin exists", r"D(tu) = 2t"]),
+        ("overlap", ["at $t = C$"]),
+        ("kernel", ["at $t = 1.266C$"]),
         ("flat", ["There is no boundary", "f(x) = 0"]),
         ("no-free", ["any $b$ from $-1$ to $13/25$", "$b = -6/25$"]),
         ("tiny", [r"\alpha_1 = 2\times10^-8"]),
@@ -75,6 +77,18 @@ def words(name):
 def test_known_answers_are_written_out(name, phrases):
     text = words(name)
     assert [phrase for phrase in phrases if phrase not in text] == []
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_no_formula_has_a_factor_of_one_or_zero_or_two_signs_in_a_row(name):
+    factor = r"(?<![\d./^_,a-z])[01](?=[A-Za-z(]|\\(alpha|varphi|sqrt))"
+    assert not re.search(rf"{factor}|[-+] [-+]", words(name))
+
+
+def test_a_power_of_one_and_a_sum_of_one_term_are_not_written():
+    text = words("one-feature", degree=1, coef0=0.0, hard=False)
+    assert r"= x \cdot z." in text
+    assert not re.search(r"= (\S+) = \1\n", text)
 
 
 @pytest.mark.parametrize("name", CASES)

@@ -66,6 +66,8 @@ def _check(worked: Worked, terms: list[Monomial]) -> list[Block]:
     gap = np.abs(sum(products) - worked.K).max()
     first, last = worked.ids[[0, -1]]
     parts = signed_sum([(given(product[0, -1]), "") for product in products])
+    if parts != [total := given(sum(product[0, -1] for product in products))]:
+        parts.append(f"= {total}")
     rest = f"the two differ by at most ${tex(gap, 2)}$, which is rounding" if gap else "they agree"
     return [
         text(rf"**Check** that $\varphi \cdot \varphi = K$, on rows {first} and {last}:"),
@@ -73,7 +75,6 @@ def _check(worked: Worked, terms: list[Monomial]) -> list[Block]:
             rf"\varphi(\mathbf x_{{{first}}}) \cdot \varphi(\mathbf x_{{{last}}})",
             f"= {parts[0]}",
             *parts[1:],
-            f"= {given(sum(product[0, -1] for product in products))}",
         ),
         formula(rf"K(\mathbf x_{{{first}}}, \mathbf x_{{{last}}}) = {given(worked.K[0, -1])}"),
         text(f"For every pair of the rows listed, {rest}."),

@@ -5,7 +5,15 @@ from svmcore.theory.derivation.document import Block, Section, Table, formula, t
 from svmcore.theory.derivation.feature_space import kernel_trick
 from svmcore.theory.derivation.loss import hinge_form
 from svmcore.theory.derivation.model import recovered
-from svmcore.theory.derivation.notation import AGREEMENT, HALF_NORM, Number, cells, is_short, tex
+from svmcore.theory.derivation.notation import (
+    AGREEMENT,
+    HALF_NORM,
+    Number,
+    cells,
+    is_short,
+    signed_sum,
+    tex,
+)
 from svmcore.theory.derivation.worked import Optimum, Worked
 from svmcore.theory.optima import Optima, rounded_up
 from svmcore.wording import counted
@@ -97,11 +105,11 @@ def _bound(worked: Worked) -> list[Block]:
     if alpha is None:
         return [text(r"A small $C$ keeps $\sum_i \alpha_i$ small, and the rounding with it.")]
     if optimum is None:
+        (stop,) = signed_sum([(tex(1 / alpha.max()), "C")])
         return [
             text(
-                rf"The bound stops the ray of step 6 at $t = {tex(1 / alpha.max())}\,C$. Every "
-                r"$\alpha$ now lies in a box, where $D$ has a maximum: a soft margin always has an "
-                "answer."
+                rf"The bound stops the ray of step 6 at $t = {stop}$. Every $\alpha$ now lies in a "
+                "box, where $D$ has a maximum: a soft margin always has an answer."
             )
         ]
     solution = optimum.pair.solution

@@ -34,6 +34,8 @@ def kernel_formula(kernel: Kernel) -> tuple[str, str] | None:
             product if kernel.gamma == 1 else rf"{given(kernel.gamma, GIVEN_DIGITS)}\,{product}"
         )
         shift = f" + {given(kernel.coef0)}" if kernel.coef0 else ""
+        if kernel.degree == 1:
+            return "polynomial", product + shift
         return "polynomial", rf"\left({product}{shift}\right)^{{{kernel.degree}}}"
     if isinstance(kernel, RBF):
         rate = "" if kernel.gamma == 1 else rf"{given(kernel.gamma, GIVEN_DIGITS)}\,"
