@@ -55,7 +55,7 @@ def with_labels(
         markers(scene.positions[rows], "Row", clearance, len(attempt.X))
         | {
             "mode": "markers+text",
-            "text": texts,
+            "text": texts if scene.positions.shape[1] == 2 else "",  # 3-D ones become annotations
             "customdata": texts,
             "textposition": "middle right",
             "textfont": {"color": INK, "size": 12},

@@ -1,10 +1,12 @@
 """Figures to take away, and the compact view for a course page."""
 
+import math
 import re
 import struct
 from xml.etree import ElementTree
 
 import numpy as np
+import pytest
 
 from svmcore.experiment.experiment import Experiment
 from svmcore.experiment.formats.link import to_link
@@ -36,7 +38,9 @@ def test_downloads_have_large_type_and_the_chosen_layers(visit):
 
 
 def overlapping(labels):
-    boxes = [label.bounding_box() for label in labels.all() if label.text_content()]
+    boxes = labels.evaluate_all(
+        "all => all.filter(one => one.textContent).map(one => one.getBoundingClientRect().toJSON())"
+    )
     spans = np.array([[box["x"], box["y"], box["width"], box["height"]] for box in boxes])
     low, size = spans[:, :2], spans[:, 2:]
     ink = size * [1, 0.7]  # a line of text is taller than its digits
@@ -56,6 +60,36 @@ def test_crowded_labels_keep_clear_of_each_other_on_screen_and_on_a_slide(visit,
     shown, clashes = overlapping(visitor.page.locator(".textpoint text"))
     assert clashes == 0
     assert shown >= 40
+
+
+def test_labels_in_3d_keep_clear_after_a_turn_and_on_a_slide(visit, tmp_path):
+    def assert_clear(labels):
+        labels.first.wait_for()
+        shown, clashes = overlapping(labels)
+        assert clashes == 0
+        assert shown >= 20
+
+    moons = Experiment(Generated("moons", size=50)).with_settings(kernel="rbf", hard=False)
+    visitor = visit(f"?{to_link(moons.with_view(numbered=True, plot='landscape'))}")
+    page, camera = visitor.page, "plot._fullLayout.scene._scene.getCamera().eye"
+    assert_clear(page.locator(f"{PLOT} .annotation-text"))
+
+    before, box = visitor.plot(camera), page.locator(PLOT).bounding_box()
+    page.mouse.move(box["x"] + 100, box["y"] + 200)
+    page.mouse.down()
+    page.mouse.move(box["x"] + 250, box["y"] + 240, steps=3)
+    page.mouse.up()
+    turned = visitor.settle().plot(camera)
+    assert turned != pytest.approx(before, abs=0.1)
+    assert_clear(page.locator(f"{PLOT} .annotation-text"))
+    page.mouse.wheel(0, -120)  # new labels must not take the camera back
+    nearer = visitor.settle().plot(camera)
+    assert math.hypot(*nearer.values()) < math.hypot(*turned.values()) - 0.01
+    assert visitor.type("Exact C", 3).plot(camera) == pytest.approx(nearer, abs=0.01)
+
+    (tmp_path / "slide.svg").write_bytes(downloaded(visitor.click("Figure"), "Download SVG"))
+    page.goto((tmp_path / "slide.svg").as_uri())
+    assert_clear(page.locator(".annotation-text"))
 
 
 def test_the_copied_iframe_shows_a_plot_that_can_be_dragged(visit, server):

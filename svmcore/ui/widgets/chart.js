@@ -4,6 +4,7 @@ const LEGEND_LINE = 24; // pixels
 const MAX_LEGEND_LINES = 6;
 const PHONE = 420; // pixels; a plot this narrow gives its left margin only what the labels need
 const SCENE_SHAPE = 1.15; // how much wider than tall a 3-D scene is, with its labels
+const TURN_REST_MS = 150;
 const NO_WEBGL = "A 3-D view needs WebGL, which this browser has switched off. The others do not.";
 
 // Plotly rebuilds the whole plot if the buttons are not the very same objects as before.
@@ -32,6 +33,19 @@ function noteZoom(plot, change) {
   const { uirevision: revision, xaxis, yaxis } = plot._fullLayout;
   plot.zoom = { revision, xaxis: [...xaxis.range], yaxis: [...yaxis.range] };
   spreadLabels(plot);
+}
+
+// The wheel reports many turns of the camera a second, and new labels redraw the whole scene.
+function noteTurn(plot) {
+  if (!plot._fullLayout?.scene) return;
+  clearTimeout(plot.turning);
+  plot.turning = setTimeout(() => {
+    plot.queue = Promise.allSettled([plot.queue]).then(() => {
+      // Plotly notes the camera before the wheel has moved it, and any redraw would go back there.
+      plot._fullLayout?.scene?._scene.saveLayout(plot.layout);
+      return spreadLabels(plot);
+    });
+  }, TURN_REST_MS);
 }
 
 // All of a figure but the numbers in its arrays. While that stays the same, moving the marks is
@@ -91,12 +105,14 @@ async function draw(Plotly, plot, data) {
   if (!fresh) return;
   plot.on("plotly_doubleclick", () => plot.classList.contains("editing") || plot.reset());
   plot.on("plotly_relayout", (change) => noteZoom(plot, change));
+  plot.on("plotly_relayout", (change) => change["scene.camera"] && noteTurn(plot));
 }
 
 function setUp(plot, parent) {
   plot.say = (text) => (parent.querySelector(".message").textContent = text);
   plot.download = (format) => download(plot, format);
   plot.editor = editor(plot, parent.querySelector(".dot"), parent.querySelector(".waiting"));
+  plot.addEventListener("wheel", () => noteTurn(plot), { capture: true, passive: true });
   plot.reset = () => {
     plot.zoom = undefined;
     plot.editor.askToFit();
