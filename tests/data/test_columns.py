@@ -1,12 +1,13 @@
 """What a column's cells become."""
 
+import io
 import math
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from svmcore import DataError, read_table
+from svmcore import DataError, ReadOptions, read_table
 
 NAN = math.nan
 
@@ -206,3 +207,10 @@ def test_a_column_is_read_alike_whatever_stands_beside_it(read):
         alone = table([name])
         pd.testing.assert_series_equal(alone.frame[name], together.frame[name])
         assert list(alone.notes) == [note for note in together.notes if note.column == name]
+
+
+def test_courses_that_read_as_amounts_are_pointed_out_and_can_be_kept():
+    file = io.BytesIO(b"course,c\nCAD 101,a\nCAD 205,b\n")
+    assert "Read “CAD 101” as 101" in read_table(file).notes[-1].message
+    kept = read_table(file, ReadOptions(types=((0, "category"),)))
+    assert kept.frame["course"].tolist() == ["CAD 101", "CAD 205"]
