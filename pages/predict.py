@@ -50,7 +50,7 @@ def typed() -> None:
 
 
 def uploaded() -> None:
-    if file := file_to_score():
+    if file := file_to_score(answering.model.schema):
         read = partial(file.cells, answering.model.schema)
         show_scored(answering, Rows(file.title, repr(file), read, file.shape, file.content), "file")
 

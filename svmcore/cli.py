@@ -7,7 +7,7 @@ from pathlib import Path
 
 from svmcore.data.cells import ReadOptions
 from svmcore.data.label import LabelQuestion
-from svmcore.data.matching import later_cells
+from svmcore.data.later_cells import later_cells
 from svmcore.data.schema import KINDS
 from svmcore.data.spreadsheet import to_csv
 from svmcore.data.table import DecimalQuestion

@@ -46,9 +46,9 @@ class _Trouble:
     note: str  # for all of them together
 
 
-def read_rows(cells: Cells, schema: Schema, label: str) -> LaterRows:
+def read_rows(cells: Cells, schema: Schema) -> LaterRows:
     """Raises DataError if a feature is missing, or the file's numbers could be misread."""
-    matching = match_columns(cells, schema, label)
+    matching, label = match_columns(cells, schema), schema.label
     sources, types = matching.sources, dict(schema.types)
     # Numbers that the file stores as such need no reading.
     text = set(text_columns(cells.frame))

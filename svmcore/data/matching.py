@@ -1,14 +1,12 @@
 """Finding a model's columns in a later file."""
 
-import io
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from itertools import dropwhile
 
 import pandas as pd
 
-from svmcore.data.cells import ONE_COLUMN, Cells, ReadOptions
+from svmcore.data.cells import ONE_COLUMN, Cells
 from svmcore.data.classes import is_numeric, squeezed
-from svmcore.data.limits import MAX_BYTES
-from svmcore.data.reading import TableSource, read_cells
 from svmcore.data.schema import Category, Number, Schema
 from svmcore.data.schema.written import Written
 from svmcore.errors import DataError
@@ -21,42 +19,17 @@ class Matching:
     by_position: str | None = None  # if so, what the file's columns were taken to be
 
 
-def later_cells(source: TableSource, schema: Schema, options: ReadOptions) -> Cells:
-    """Every data row of a later file. The schema knows better than a guess if it has a header."""
-    if isinstance(source, io.BufferedIOBase) and not source.seekable():
-        source = io.BytesIO(source.read(MAX_BYTES + 1))  # it may have to be read twice
-    cells = read_cells(source, options, every_row=True)
-    names = set(map(_name_key, schema.types))
-    top = next(iter(cells.first_rows.values()), ())
-    lone_name = len(names) == 2 and len(top) == 1 and _name_key(top[0]) in names
-    if lone_name and cells.options.separator == " " and not options.separator:
-        # Under the name of the only feature, the spaces in "5 kg" or "New York" separate nothing.
-        options = replace(options, separator="\t")
-        cells = read_cells(source, options, every_row=True)
-    guessed = options.header is None and options.header_line is None
-    if not guessed or cells.format not in ("text", "workbook"):
-        return cells
-    if cells.has_header and not names.isdisjoint(map(_name_key, cells.frame.columns)):
-        return cells
-    for line, row in cells.first_rows.items() if schema.has_header else ():
-        if len(names.intersection(map(_name_key, row))) >= len(names) - 1:  # but for the label
-            return read_cells(source, replace(options, header_line=line), every_row=True)
-    if cells.has_header and _names_are_values(cells, schema):
-        return read_cells(source, replace(options, header=False), every_row=True)
-    return cells
-
-
-def match_columns(cells: Cells, schema: Schema, label: str) -> Matching:
+def match_columns(cells: Cells, schema: Schema) -> Matching:
     """Raises DataError, naming the features that the file lacks."""
-    sparse = cells.format == "libsvm"
+    label, sparse = schema.label, cells.format == "libsvm"
     # A format's own names, such as "feature 1", say nothing about another kind of file.
     nameless = not cells.has_header or (cells.format in ("libsvm", "matlab") and not schema.sparse)
-    sources = _by_name(cells, schema) if cells.has_header else {}
+    sources = by_name(cells, schema) if cells.has_header else {}
     missing = [name for name in schema.types if name not in sources and name != label]
     if not missing or (sparse and schema.sparse):
         return Matching(sources)
     if nameless:
-        return _by_position(cells, schema, label)
+        return _by_position(cells, schema)
     advice = "Add or rename the columns."
     if not schema.has_header or schema.sparse:
         advice = (
@@ -74,28 +47,20 @@ def match_columns(cells: Cells, schema: Schema, label: str) -> Matching:
     )
 
 
-def _name_key(name: str) -> str:
+def name_key(name: str) -> str:
     return squeezed(name).replace("-", "").replace(".", "")
 
 
-def _names_are_values(cells: Cells, schema: Schema) -> bool:
-    """Whether most of the supposed header consists of the model's own categories."""
-    types = [type for type in schema.types.values() if isinstance(type, Category)]
-    known = {_name_key(value) for type in types for value in type.values}
-    names = [name.rsplit(" (", 1)[0] for name in cells.frame.columns]  # repeats were numbered
-    return 2 * sum(_name_key(name) in known for name in names) > len(names)
-
-
-def _by_name(cells: Cells, schema: Schema) -> dict[str, str]:
+def by_name(cells: Cells, schema: Schema) -> dict[str, str]:
     present, trained = set(cells.frame.columns), set(schema.columns)
     sources = {name: name for name in schema.types if name in present}
     spellings: dict[str, list[str]] = {}
     for name in cells.frame.columns:
         # A column that training knew under this very name is not another one misspelt.
         if name not in trained:
-            spellings.setdefault(_name_key(name), []).append(name)
+            spellings.setdefault(name_key(name), []).append(name)
     for name in schema.types:
-        if name not in sources and (candidates := spellings.pop(_name_key(name), None)):
+        if name not in sources and (candidates := spellings.pop(name_key(name), None)):
             if len(candidates) > 1:
                 raise DataError(
                     f"{quoted_list(candidates)} could each be the column {quoted(name)}. "
@@ -105,9 +70,9 @@ def _by_name(cells: Cells, schema: Schema) -> dict[str, str]:
     return sources
 
 
-def _by_position(cells: Cells, schema: Schema, label: str) -> Matching:
+def _by_position(cells: Cells, schema: Schema) -> Matching:
     """Without names, the number of columns says which of the training file's they are."""
-    everything, present = schema.columns, cells.frame.columns.tolist()
+    label, everything, present = schema.label, schema.columns, cells.frame.columns.tolist()
     used = tuple(name for name in everything if name in schema.types)
     features = tuple(name for name in used if name != label)
     arrangements = {
@@ -125,14 +90,29 @@ def _by_position(cells: Cells, schema: Schema, label: str) -> Matching:
         for run in _runs(cells, len(names))
     ]
     if len(matchings) > 1:
-        matchings = [one for one in matchings if _suits(one, cells, schema)] or matchings
-    if len({tuple(one.sources[name] for name in features) for one in matchings}) == 1:
-        return matchings[-1]
+        matchings = [one for one in matchings if suits(one, cells, schema)] or matchings
     cause = "several arrangements fit" if matchings else f"training had {len(everything):,}"
+    if len({tuple(one.sources[name] for name in features) for one in matchings}) == 1:
+        if not any(_may_end_unseen(names, matchings[-1], cells, schema) for names in arrangements):
+            return matchings[-1]
+        cause = "the last feature may be empty in every row"
     raise DataError(
         f"The file has no header, and it is not clear which its {counted(len(present), 'column')} "
         f"are, since {cause}. Add a header that names the features: {quoted_list(features)}."
     )
+
+
+def _may_end_unseen(names: tuple[str, ...], rival: Matching, cells: Cells, schema: Schema) -> bool:
+    """Whether a sheet could as well start these columns. It shows no empty ones at its end."""
+    if cells.format != "workbook":
+        return False
+    shown = dropwhile(lambda own: _is_empty(cells.frame[own]), cells.frame)
+    sources = {n: own for n, own in zip(names, shown, strict=False) if n in schema.types}
+    if sources.keys() | {schema.label} == schema.types.keys():
+        return False
+    # Any numbers could start a longer row, so it takes a sign: the classes, or a misfit.
+    likely = schema.label in sources or not suits(rival, cells, schema)
+    return likely and suits(Matching(sources), cells, schema)
 
 
 def _runs(cells: Cells, count: int) -> list[list[str]]:
@@ -144,8 +124,8 @@ def _runs(cells: Cells, count: int) -> list[list[str]]:
         next((at for at in places if not _is_empty(cells.frame[present[at]])), 0)
         for places in (range(len(present)), reversed(range(len(present))))
     )
-    # In a row or two, an empty first cell is more likely a gap than a margin.
-    starts = range(first + 1 if len(cells.frame) > 2 else 1)
+    # In a line or two of text, an empty first cell is more likely a gap than a margin.
+    starts = range(first + 1 if len(cells.frame) > 2 or cells.format == "workbook" else 1)
     return [present[at : at + count] for at in starts if last < at + count <= len(present)]
 
 
@@ -153,10 +133,10 @@ def _is_empty(column: pd.Series) -> bool:
     return not is_numeric(column) and bool(column.str.strip().eq("").all())
 
 
-def _suits(matching: Matching, cells: Cells, schema: Schema) -> bool:
+def suits(matching: Matching, cells: Cells, schema: Schema) -> bool:
     """Whether most of each column holds what it held in training."""
     for name, own in matching.sources.items():
-        type = schema.types[name]
+        type = Category.of(schema.classes) if name == schema.label else schema.types[name]
         if isinstance(type, Number) and is_numeric(cells.frame[own]):
             continue
         written = Written.of(cells, own)

@@ -15,8 +15,8 @@ from svmcore.data.cells import Cells
 from svmcore.data.dataset import Dataset
 from svmcore.data.examples import EXAMPLES, load_example
 from svmcore.data.generators import SHAPES, generate
+from svmcore.data.later_cells import later_cells
 from svmcore.data.limits import MAX_CLASSES
-from svmcore.data.matching import later_cells
 from svmcore.data.reading import read_cells
 from svmcore.data.reading.cost import reading_cost
 from svmcore.data.schema import Schema
@@ -169,13 +169,15 @@ class LaterFile:
     corrections: ReadOptions
     content: Content = field(repr=False, compare=False)
     shape: tuple[int, int] = field(repr=False, compare=False)
-    guessed: Cells = field(repr=False, compare=False)  # how it reads by itself, without its rows
+    guessed: Cells = field(repr=False, compare=False)  # how it was first read, without its rows
 
     @classmethod
-    def read(cls, title: str, content: Content, corrections: ReadOptions | None) -> "LaterFile":
+    def read(
+        cls, title: str, content: Content, corrections: ReadOptions | None, schema: Schema
+    ) -> "LaterFile":
         """Raises DataError if it is no table."""
         corrections = corrections or ReadOptions()
-        cells = read_cells(pa.BufferReader(content), corrections, every_row=True)
+        cells = later_cells(pa.BufferReader(content), schema, corrections)
         guessed = replace(
             cells, frame=pd.DataFrame(), lines=np.arange(0), stored_numbers={}, overlong_rows={}
         )

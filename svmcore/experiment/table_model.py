@@ -11,9 +11,9 @@ import pandas as pd
 from svmcore.data.cells import Cells, ReadOptions
 from svmcore.data.classes import is_numeric
 from svmcore.data.label import label_column
+from svmcore.data.later_cells import later_cells
 from svmcore.data.later_rows import read_rows
 from svmcore.data.limits import check_size
-from svmcore.data.matching import later_cells
 from svmcore.data.preprocess import Preprocessor
 from svmcore.data.reading import TableSource
 from svmcore.data.schema import Category, Schema
@@ -59,7 +59,7 @@ class TableModel:
             dataset.label,
             dataset.classes,
             result.settings,
-            replace(table.schema, types=types),
+            replace(table.schema, types=types, classes=dataset.classes),
             preprocessor,
             PairFunctions.of(result),
             int(np.bincount(dataset.y).argmax()),
@@ -87,7 +87,7 @@ class TableModel:
     def score(self, cells: Cells, progress: Progress = unwatched) -> Scored:
         """`predict`, with all that was found on the way."""
         check_size(len(cells.frame), cells=len(cells.frame) * len(self.features))
-        rows = read_rows(cells, self.schema, self.label)
+        rows = read_rows(cells, self.schema)
         return Scored(cells, rows, self.vote(rows.features, progress), self.classes, self.rule)
 
     def vote(self, features: pd.DataFrame, progress: Progress = unwatched) -> Votes:

@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 from svmcore import DataError, ReadOptions, fit_table
+from svmcore.data.later_cells import later_cells
 from svmcore.data.later_rows import read_rows
-from svmcore.data.matching import later_cells
 from svmcore.data.spreadsheet import to_csv
 
 TRAINING = (
@@ -21,7 +21,7 @@ GERMAN = "pay;rate;label\n66.000;2,5;ja\n32.000;5;nein\n"
 def match(new, training=TRAINING, **options):
     model = fit_table(io.BytesIO(training.encode()))
     cells = later_cells(io.BytesIO(new.encode()), model.schema, ReadOptions(**options))
-    return read_rows(cells, model.schema, model.label)
+    return read_rows(cells, model.schema)
 
 
 @pytest.mark.parametrize(

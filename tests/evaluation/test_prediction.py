@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from svmcore import DataError, ReadOptions, TableModel
-from svmcore.data.matching import later_cells
+from svmcore.data.later_cells import later_cells
 from svmcore.data.spreadsheet import to_csv
 from svmcore.evaluation.explanation import explain
 from svmcore.evaluation.prediction import predict

@@ -33,6 +33,9 @@ _UNIT = re.compile(
     r"|mmhg|pp[mb]|[rb]pm|h|min|sec|(?:year|month|day|hour|unit|lb)s?|in|ft|deg|eur|usd|gbp|chf"
     r"|(?:int|float)\d*|integer|double|real|num(?:eric|ber)?|continuous"
 )
+# Below its names, a survey's export has the questions, and Qualtrics then has their keys.
+_QUESTION = re.compile(r"(?s).* .*\?.*|(?:Open-Ended )?Response")
+_QUESTION_KEY = '{"ImportId":'
 # A cell that starts a comment; "#N/A" and its like do not.
 COMMENT = r"(?s)(?:#(?:$|[^A-Z]|[A-Z][a-z])|// |% |@[A-Za-z]+ ).*|@(?i:data)"
 
@@ -199,6 +202,9 @@ class _Sample:
         values, words = self._over_numbers(row)
         if not every_row and set(self.grid.row(row)) <= {"", "-"}:
             return True  # each number is said to have no unit
+        # Training sets such rows aside by their label. Stored links count on finding them there.
+        if every_row and self._is_of_survey(row):
+            return True
         if values or not words or self._recurring(row):
             return False
         # One word could be a bad cell in a row of data, unless the rest of the row is empty.
@@ -209,6 +215,13 @@ class _Sample:
         # Names differ from each other, as "unknown, unknown" in a row of data does not.
         names = set(self.cells[row, self.words[row] & self.numeric])
         return self._holds_units(row) or (len(names) == words and not every_row)
+
+    def _is_of_survey(self, row: int) -> bool:
+        """Whether a row has questions where numbers belong, or is Qualtrics' second or third."""
+        if any(cell.startswith(_QUESTION_KEY) for cell in self.cells[row : row + 2, 0]):
+            return True
+        asks = any(map(_QUESTION.fullmatch, self.cells[row, self.numeric]))
+        return asks and not self._over_numbers(row)[0] and not self._recurring(row)
 
     def _over_numbers(self, row: int) -> tuple[int, int]:
         """How many values, and how many words, a row has in the columns of values."""

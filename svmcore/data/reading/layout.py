@@ -46,6 +46,7 @@ def cut_table(grid: Grid, options: ReadOptions, every_row: bool) -> tuple[Cells,
     positions, naming_notes = _columns(grid, rows, names, line, edges)
     places = list(positions.values())
     columns = dict(zip(positions, grid.columns(places, rows), strict=True))
+    empty = _empty_lines(grid, top, np.flatnonzero(data), width, options.sheet is not None)
     cells = Cells(
         pd.DataFrame(columns, copy=False),
         grid.lines[rows],
@@ -55,7 +56,7 @@ def cut_table(grid: Grid, options: ReadOptions, every_row: bool) -> tuple[Cells,
         has_header=top.header,
         header_line=line,
         first_rows=_first_rows(grid, int(rows[0])),
-        empty_lines=tuple(_empty_lines(grid, top, np.flatnonzero(data), width).tolist()),
+        empty_lines=tuple(empty.tolist()),
         overlong_rows={
             int(grid.lines[row]): _folded(grid, row, places, options.separator or " ")
             for row in np.flatnonzero(overlong).tolist()
@@ -109,12 +110,16 @@ def _data_rows(grid: Grid, top: Top, every_row: bool) -> tuple[NDArray[np.bool_]
     return data, notes
 
 
-def _empty_lines(grid: Grid, top: Top, data: NDArray[np.intp], width: int) -> NDArray[np.int64]:
+def _empty_lines(
+    grid: Grid, top: Top, data: NDArray[np.intp], width: int, in_sheet: bool
+) -> NDArray[np.int64]:
     """The lines of the data rows that have no filled cell."""
     lines, last = grid.empty_lines, grid.lines[data[-1]]
     # A blank line is spacing, unless the table has only one column to leave empty.
-    is_row = (grid.empty_widths > 1) | ((width == 1) & (lines < last))
-    lines = lines[is_row & (lines > grid.lines[max(top.start, top.first_data_row - 1)])]
+    is_row = (grid.empty_widths > 1) | (width == 1)
+    # Text with neither a header nor a title may start with a gap. A sheet may start anywhere.
+    bare = top.first_data_row == 0 and width == 1 and not in_sheet
+    lines = lines[is_row & (bare | (lines > grid.lines[max(top.start, top.first_data_row - 1)]))]
     # Empty rows above a total or a footnote only set it off, and Excel can save a million more.
     count = len(data) + len(lines)
     if data[-1] < len(grid) - 1 or count > min(limits.MAX_ROWS, limits.MAX_CELLS // width):

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from svmcore.data import limits
-from svmcore.data.cells import Cells, Note, ReadOptions, matches, trimmed
+from svmcore.data.cells import Cells, Note, ReadOptions, matches, trimmed, unnamed
 from svmcore.data.classes import number_text
 from svmcore.data.reading.formats import zip_parts
 from svmcore.data.reading.grid import Row, build_grid, in_batches
@@ -51,7 +51,17 @@ def read_workbook(data: bytes, options: ReadOptions, every_row: bool) -> Cells:
     understood = replace(options, encoding=None, separator=None, sheet=index)
     cells, places = cut_table(grid, understood, every_row)
     cells = replace(cells.noting(*notes), format="workbook", sheets=names)
-    return _with_numbers(cells, is_number[cells.lines - 1][:, places])
+    cells = _with_numbers(cells, is_number[cells.lines - 1][:, places])
+    return _with_margin(cells, start[1]) if every_row and not cells.has_header else cells
+
+
+def _with_margin(cells: Cells, margin: int) -> Cells:
+    """From column A on. Without names, only a model can tell if an empty column is a feature."""
+    names = {name: unnamed(at) for at, name in enumerate(cells.frame, margin)}
+    empty = pd.DataFrame("", cells.frame.index, [unnamed(at) for at in range(margin)], "str")
+    frame = pd.concat([empty, cells.frame.rename(columns=names)], axis=1)
+    stored = {names[name]: numbers for name, numbers in cells.stored_numbers.items()}
+    return replace(cells, frame=frame, stored_numbers=stored)
 
 
 def _check_span(rows: int, columns: int) -> None:

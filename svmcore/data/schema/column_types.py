@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -99,9 +100,15 @@ class Schema:
     """All that is needed to read a later file as the training file was read."""
 
     columns: tuple[str, ...]  # all of the training file's, in its order
-    types: Mapping[str, ColumnType]  # a model keeps only its features' and its label's
+    types: Mapping[str, ColumnType]  # a model keeps only its features' and, last, its label's
     has_header: bool = True
     sparse: bool = False  # as in LIBSVM's format, where a feature that is absent is 0
+    classes: tuple[str, ...] = ()  # a model's
+
+    @cached_property
+    def label(self) -> str:
+        """A model's."""
+        return list(self.types)[-1]
 
 
 @dataclass(frozen=True, eq=False)

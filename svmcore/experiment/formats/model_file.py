@@ -130,9 +130,8 @@ def _fields(body: dict[str, Any]) -> dict[str, Any]:
     entries = [*body["features"], body["label"]]
     names = _names([entry["name"] for entry in entries])
     types = {name: _column_type(entry) for name, entry in zip(names, entries, strict=True)}
-    schema = Schema(
-        _names(file["columns"]), types, _a(bool, file["header"]), _a(bool, file["sparse"])
-    )
+    header, sparse = _a(bool, file["header"]), _a(bool, file["sparse"])
+    schema = Schema(_names(file["columns"]), types, header, sparse, classes)
     _require(len(classes) >= 2 and len(names) >= 2 and set(names) <= set(schema.columns))
     _require(0 <= _a(int, body["majority"]) < len(classes))
     _require(len(body["pairs"]) == math.comb(len(classes), 2))

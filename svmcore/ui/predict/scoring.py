@@ -9,6 +9,7 @@ import pandas as pd
 import streamlit as st
 
 from svmcore.data.cells import Cells
+from svmcore.data.schema import Schema
 from svmcore.data.spreadsheet import beside, to_csv
 from svmcore.errors import MarginLabError
 from svmcore.evaluation.gain_words import later_outcome
@@ -49,12 +50,12 @@ class Rows:
     content: Content  # of the file that `read` reads, if there is one
 
 
-def file_to_score() -> LaterFile | None:
+def file_to_score(schema: Schema) -> LaterFile | None:
     """The uploader, and the last file that could be read."""
     label = "A file with the same features, in any order. With the label too, you get its accuracy."
     FILE_INPUT.uploader(label, "score upload")
     with st.container():
-        FILE_INPUT.receive(_read)
+        FILE_INPUT.receive(lambda sent: _read(sent, schema))
         if refusal := st.session_state.get(_REFUSAL):
             refused, reason = refusal
             st.error(literal(reason), title=literal(refused.refusal_title), icon=":material/error:")
@@ -100,10 +101,10 @@ def show_scored(
         show_explanation(answering, scored.rows.features.iloc[[row - 1]], slot)
 
 
-def _read(file: Incoming) -> None:
+def _read(file: Incoming, schema: Schema) -> None:
     st.session_state.pop(_REFUSAL, None)
     try:
-        st.session_state[_FILE] = LaterFile.read(file.title, file.content, file.corrections)
+        st.session_state[_FILE] = LaterFile.read(file.title, file.content, file.corrections, schema)
     except MarginLabError as error:
         st.session_state[_REFUSAL] = file, str(error)
 
