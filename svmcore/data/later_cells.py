@@ -11,6 +11,8 @@ from svmcore.data.reading import TableSource, read_cells
 from svmcore.data.schema import Category, Number, Schema
 from svmcore.errors import DataError
 
+_IN_NO_FILE = "\0"  # a text with a zero byte is refused, so as a separator this cuts nothing
+
 
 def later_cells(source: TableSource, schema: Schema, options: ReadOptions) -> Cells:
     """Every data row of a later file."""
@@ -26,7 +28,9 @@ def later_cells(source: TableSource, schema: Schema, options: ReadOptions) -> Ce
             return whole
         raise
     whole = _whole_lines(source, schema, options) if cut.format == "text" else None
-    return whole if whole and not _is_better_cut(cut, whole, schema) else cut
+    if whole is None or whole.frame.equals(cut.frame) or _is_better_cut(cut, whole, schema):
+        return cut
+    return whole
 
 
 def _below_header(source: TableSource, schema: Schema, options: ReadOptions) -> Cells:
@@ -57,9 +61,10 @@ def _names_are_values(cells: Cells, schema: Schema) -> bool:
 def _whole_lines(source: TableSource, schema: Schema, options: ReadOptions) -> Cells | None:
     """Each line as one cell, if that gives the only feature's name or its kind of values."""
     with suppress(DataError):
-        cells = _below_header(source, schema, replace(options, separator="\t"))
-        if cells.frame.shape[1] == 1 and (_fits(cells, schema) or _has_name(cells, schema)):
-            return cells
+        cells = _below_header(source, schema, replace(options, separator=_IN_NO_FILE))
+        if _fits(cells, schema) or _has_name(cells, schema):
+            # Like a tab, no separator says nothing about the decimal mark.
+            return replace(cells, options=replace(cells.options, separator="\t"))
     return None
 
 
@@ -74,7 +79,7 @@ def _is_better_cut(cut: Cells, whole: Cells, schema: Schema) -> bool:
     if not isinstance(type, Number) or type.decimal == ",":
         return False
     # After a training file with points, 1,0 is a value and its label if they can be.
-    return whole.frame.iloc[:, 0].str.contains(r"[, ]").mean() > 0.5 and _fits(cut, schema)
+    return whole.frame.iloc[:, 0].str.contains(r"[,\s]").mean() > 0.5 and _fits(cut, schema)
 
 
 def _has_name(cells: Cells, schema: Schema) -> bool:

@@ -66,6 +66,10 @@ def test_a_sheet_whose_empty_edge_could_be_a_feature_is_refused(columns, row, ca
         model_of(columns).predict(io.BytesIO(workbook(data=[row] * 3)))
 
 
+def test_an_empty_first_row_without_a_header_keeps_the_answers_in_step():
+    assert_scored_as(model_of("x y label"), ",\n7.5,8.5\n", x=[None, 7.5], y=[None, 8.5])
+
+
 @pytest.mark.parametrize("header", ["x\n", ""])
 @pytest.mark.parametrize(
     ("training", "lines", "values"),
@@ -75,6 +79,8 @@ def test_a_sheet_whose_empty_edge_could_be_a_feature_is_refused(columns, row, ca
         (NUMBERS, ["1", "2;3", ";", "4", "5"], [1, None, None, 4, 5]),
         (NUMBERS, ["1,5", "NA", "2,25"], [1.5, None, 2.25]),
         (NUMBERS, ["1.5", "2.5", "1,200"], [1.5, 2.5, 1200]),
+        (NUMBERS, ["1", "2\tlate", "3"], [1, None, 3]),
+        ("x,label\n1,0\n2,1\n", ["1.125", "2.375"], [1.125, 2.375]),
         (GERMAN, ["1,0", "2,1"], [1, 2.1]),
         (WORDS, ["a;b", "New York", "a;b"], None),
         (WORDS, ["c|d", "New York"], None),
@@ -92,6 +98,8 @@ def test_each_line_of_one_column_is_one_row(header, training, lines, values):
     [
         "1,0\n2,1\n",
         "1 0\n2 1\n",
+        "1\t0\n2\t1\n",
+        "x\tlabel\n1\t0\n2\t1\n",
         "id,x\n7,1\n8,2\n",
         "x\n1.0,\n2.0,\n",
         '"x"\n"a",1\n"b",2\n',

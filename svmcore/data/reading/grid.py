@@ -76,12 +76,12 @@ class Grid:
         """Each row's first filled cell, trimmed."""
         return trimmed(self.cells.take(self.starts + self.indents))
 
-    def notes(self) -> list[Note]:
-        """What to say of the empty rows and the spaces."""
+    def notes(self, kept: NDArray[np.int64]) -> list[Note]:
+        """What to say of the spaces, and of the empty rows but those on the lines in `kept`."""
         return [
             Note.at(lines, f"{what} {counted(len(lines), noun)}")
             for lines, what, noun in (
-                (self.empty_lines, "Skipped", "empty row"),
+                (np.setdiff1d(self.empty_lines, kept), "Skipped", "empty row"),
                 (self.lines[self.padded], "Removed spaces around cells in", "row"),
             )
             if len(lines)

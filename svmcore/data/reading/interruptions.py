@@ -3,6 +3,7 @@
 import re
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
@@ -10,6 +11,7 @@ from svmcore.data.cells import as_mask, matches
 from svmcore.data.gaps import is_gap
 from svmcore.data.reading.grid import Grid
 from svmcore.data.reading.header import COMMENT, Top
+from svmcore.errors import DataError
 
 _TOTAL = (
     r"(?i)(?:(?:grand |sub-?)?totals?|sum|mean|average|summe|gesamt|totale|somme|итого|合計|合计)"
@@ -72,3 +74,18 @@ def interruptions(grid: Grid, top: Top, every_row: bool) -> list[tuple[NDArray[n
         (totals, "of totals"),
         (remarks, "of text"),
     ]
+
+
+def check_column_order(grid: Grid, top: Top) -> None:
+    """Refuse joined files whose columns differ in order, and so would be under the wrong names."""
+    if not top.header or not top.numeric.any():
+        return
+    names = grid.row(top.start)
+    # Under names such as 0, 1, 2, a row of data may hold the same cells.
+    words = pa.array([name for name in names if name[:1].isalpha()], pa.string())
+    for row in np.flatnonzero(as_mask(pc.is_in(grid.leads(), words))).tolist():
+        if row >= top.first_data_row and (own := grid.row(row)) != names and set(own) == set(names):
+            raise DataError(
+                f"Line {grid.lines[row]} repeats the header with its columns in another order. "
+                "Put the columns below it in the first header's order."
+            )

@@ -11,7 +11,7 @@ from svmcore.data import limits
 from svmcore.data.cells import Cells, Note, ReadOptions, matches, unique_names
 from svmcore.data.reading.grid import Grid
 from svmcore.data.reading.header import Top, header_cells, read_top
-from svmcore.data.reading.interruptions import interruptions
+from svmcore.data.reading.interruptions import check_column_order, interruptions
 from svmcore.errors import DataError
 from svmcore.wording import counted, on_lines, quoted
 
@@ -28,6 +28,9 @@ def cut_table(grid: Grid, options: ReadOptions, every_row: bool) -> tuple[Cells,
     With `every_row`, a row that could be either is data.
     """
     top = read_top(grid, options, every_row)
+    # Stored links always say whether there is a header, and must open as they were made.
+    if every_row or options.header is None:
+        check_column_order(grid, top)
     data, notes = _data_rows(grid, top, every_row)
     names = _names(grid, top)
     # Without names, only the model can tell whether an empty column at the edge is a feature.
@@ -52,7 +55,7 @@ def cut_table(grid: Grid, options: ReadOptions, every_row: bool) -> tuple[Cells,
         grid.lines[rows],
         "text",
         replace(options, header=top.header),
-        (*grid.notes(), *notes, *naming_notes),
+        (*grid.notes(empty if every_row else empty[:0]), *notes, *naming_notes),
         has_header=top.header,
         header_line=line,
         first_rows=_first_rows(grid, int(rows[0])),
@@ -118,7 +121,7 @@ def _empty_lines(
     # A blank line is spacing, unless the table has only one column to leave empty.
     is_row = (grid.empty_widths > 1) | (width == 1)
     # Text with neither a header nor a title may start with a gap. A sheet may start anywhere.
-    bare = top.first_data_row == 0 and width == 1 and not in_sheet
+    bare = top.first_data_row == 0 and not in_sheet
     lines = lines[is_row & (bare | (lines > grid.lines[max(top.start, top.first_data_row - 1)]))]
     # Empty rows above a total or a footnote only set it off, and Excel can save a million more.
     count = len(data) + len(lines)

@@ -223,3 +223,16 @@ def test_a_blank_line_is_a_row_only_in_a_single_column(read):
 
 def test_a_first_row_of_unreadable_cells_is_not_taken_for_units(read):
     assert read("x,y,c\nunknown,unknown,z\n1,2,a\n3,4,b\n").lines.tolist() == [2, 3, 4]
+
+
+def test_an_empty_row_that_is_scored_is_not_said_to_be_skipped(read):
+    (note,) = read("x,y\n1,2\n,\n\n3,4\n", every_row=True).notes
+    assert note.message == "Skipped 1 empty row (line 4)."
+
+
+@pytest.mark.parametrize("every_row", [False, True])
+def test_joined_files_with_their_columns_in_different_orders_are_refused(read, every_row):
+    content = "x,y,c\n1,20,a\n2,30,b\ny,x,c\n40,3,a\n"
+    with pytest.raises(DataError, match="Line 4 repeats the header with its columns in another"):
+        read(content, every_row=every_row)
+    assert len(read(content, header=True).frame) == 4  # as a stored link asks for it
