@@ -49,7 +49,7 @@ def with_labels(
 
     The browser moves labels that would overlap. Where there is no room, the earlier row wins.
     """
-    clearance = {"size": np.where(ringed, 29, 11), "opacity": 0}
+    clearance = {"symbol": "circle-open", "size": np.where(ringed, 29, 11), "opacity": 0}
     texts = [escape(text, LONGEST_LABEL) for text in names or attempt.row_numbers(rows).tolist()]
     return scene.adding(
         markers(scene.positions[rows], "Row", clearance, len(attempt.X))

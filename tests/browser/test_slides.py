@@ -11,7 +11,7 @@ import pytest
 from svmcore.experiment.experiment import Experiment
 from svmcore.experiment.formats.link import to_link
 from svmcore.experiment.gallery import open_lesson
-from svmcore.experiment.sources import Generated
+from svmcore.experiment.sources import Drawn, Generated
 from tests.browser.driver import PLOT
 
 LI_HANG = to_link(open_lesson("li-hang"))
@@ -60,6 +60,13 @@ def test_crowded_labels_keep_clear_of_each_other_on_screen_and_on_a_slide(visit,
     shown, clashes = overlapping(visitor.page.locator(".textpoint text"))
     assert clashes == 0
     assert shown >= 40
+
+
+def test_a_label_keeps_clear_of_the_name_of_the_arrow(visit):
+    points = ((0, 1), (1, 3), (-1, 2), (2, 0), (3, 1), (1, -1), (0.5, 1.5))  # the last is on it
+    drawn = Experiment(Drawn(points, (1, 1, 1, 0, 0, 0, 0))).with_settings(hard=False)
+    visitor = visit(f"?{to_link(drawn.with_view(numbered=True))}", width=390)
+    assert overlapping(visitor.page.locator(f"{PLOT} .textpoint text")) == (8, 0)
 
 
 def test_labels_in_3d_keep_clear_after_a_turn_and_on_a_slide(visit, tmp_path):

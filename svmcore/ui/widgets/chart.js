@@ -3,7 +3,7 @@
 const LEGEND_LINE = 24; // pixels
 const MAX_LEGEND_LINES = 6;
 const PHONE = 420; // pixels; a plot this narrow gives its left margin only what the labels need
-const SCENE_SHAPE = 1.15; // how much wider than tall a 3-D scene is, with its labels
+const SCENE_SHAPE = 1.4; // how much wider than tall a 3-D scene is, with its labels
 const TURN_REST_MS = 150;
 const NO_WEBGL = "A 3-D view needs WebGL, which this browser has switched off. The others do not.";
 

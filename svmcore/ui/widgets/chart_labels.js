@@ -5,6 +5,7 @@ const SIDES = {
   "top right": [1, -1], "top left": [-1, -1], "bottom right": [1, 1], "bottom left": [-1, 1],
 };
 const LETTER_WIDTH = 0.58; // of the type's size, for a digit
+const WIDE_LETTER = 0.7; // likewise, for a sign such as ∝
 const SPACE = 0.12; // likewise, at each end of a label, so that 4 and 3 do not read as 43
 const POINT_RADIUS = 3; // pixels
 const FIELD_OF_VIEW = Math.PI / 4; // of Plotly's 3-D camera, from top to bottom
@@ -38,10 +39,21 @@ function spatialSpots({ scene, _size: { w, h } }, trace) {
   });
 }
 
+// Where the figure's other words are, such as the name of the arrow w.
+function otherWords({ _fullData, _fullLayout }, labels) {
+  const others = _fullData.filter((trace) => trace !== labels && trace.mode?.includes("text"));
+  return others.flatMap((trace) => flatSpots(_fullLayout, trace).flatMap(({ u, v }, i) => {
+    const { size } = trace.textfont, [right, down] = SIDES[trace.textposition];
+    const across = (WIDE_LETTER * size * trace.text[i].replace(/<.*?>/g, "").length) / 2;
+    return across ? { u: u + right * across, v: v + (down * size) / 2, across, up: size / 2 } : [];
+  }));
+}
+
 // Each label in turn takes the first side of its point that is free. With none, it is left out.
-function freeBoxes(trace, spots) {
+function freeBoxes(trace, spots, occupied) {
   const { size } = trace.textfont;
   const taken = spots.map((spot) => ({ ...spot, across: POINT_RADIUS, up: POINT_RADIUS }));
+  taken.push(...occupied);
   const isFree = (box) => taken.every((other) =>
     Math.abs(box.u - other.u) >= box.across + other.across ||
     Math.abs(box.v - other.v) >= box.up + other.up);
@@ -64,7 +76,7 @@ function spreadLabels(plot) {
   if (!trace) return;
   const spatial = trace.type === "scatter3d";
   const spots = (spatial ? spatialSpots : flatSpots)(plot._fullLayout, trace);
-  const boxes = freeBoxes(trace, spots);
+  const boxes = freeBoxes(trace, spots, spatial ? [] : otherWords(plot, trace));
   if (spatial) {
     // A 3-D trace's own text would lie among the surfaces, which hide it. Annotations lie on top.
     const { size, color } = trace.textfont;
