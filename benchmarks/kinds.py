@@ -16,8 +16,9 @@ from svmcore.estimator import train
 from svmcore.progress import OutOfTimeError, time_limited, unwatched
 
 SOFT = (("linear", 1.0), ("rbf", 1.0))
+NARROW = 10  # times the usual γ, which frees thousands of support vectors
 PEER_SECONDS = 120  # far more than any peer needs here
-OUR_SECONDS = 20  # a fit that takes longer counts as this long
+OUR_SECONDS = 60  # a fit that takes longer counts as this long
 
 
 def measure(data: Path | None) -> Iterator[Row]:
@@ -38,14 +39,23 @@ def measure(data: Path | None) -> Iterator[Row]:
         mean, text = summary(_speed_ups(product(two, SOFT)))
         work = f"Fit, two classes, {LARGE_ROWS:,} rows and more, no peer cut off"
         yield Row(work, "geometric mean ≥ 5× the faster peer", text, mean >= 5)
+        found = _speed_ups(product(two, (("rbf", 10.0),)), narrowing=NARROW)
+        work = f"The same with a narrow RBF: γ = {NARROW}/features, C = 10"
+        yield Row(
+            work, "none slower than the faster peer", summary(found)[1], min(found.values()) >= 1
+        )
 
 
 def _speed_ups(
-    cases: Iterable[tuple[Problem, tuple[str, float]]], all_classes: bool = False
+    cases: Iterable[tuple[Problem, tuple[str, float]]],
+    all_classes: bool = False,
+    narrowing: int = 1,
 ) -> dict[str, float]:
     found = {}
     for problem, (kernel, C) in cases:
         case, given = f"{problem}, {kernel}, C = {C:g}", parameters(kernel, C)
+        if narrowing != 1:
+            given["gamma"] = narrowing / problem.X.shape[1]
         y = problem.labels if all_classes else problem.y
         model, ours = SVC(**given), float(OUR_SECONDS)
         try:

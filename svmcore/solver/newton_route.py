@@ -134,7 +134,10 @@ class NewtonRoute:
         else:
             K = self._exact_kernel(rows, free)
             stage, first = "polish", iterate.block(rows, K, state.b)
-            last = polish(first, iterate.goal(), iterate.progress)
+            # Each digit on panels is dear, and far from the optimum the other rows would undo it.
+            is_far = state.violation > NEAR and len(rows) < len(iterate.F)
+            goal = state.violation / 3 if is_far and isinstance(K, Panels) else iterate.goal()
+            last = polish(first, goal, iterate.progress)
             if len(iterate.F) <= SMALL_ROWS:  # a case that could be done by hand gets every digit
                 last = polish(last, iterate.goal(), iterate.progress)
         iterate.move(rows, last.beta, last.K)
@@ -157,7 +160,7 @@ class NewtonRoute:
     def _may_all_be_free(self, state: Survey) -> bool:
         """Every row is near its margin, as in a table of all combinations of categories."""
         is_crowd = len(state.free) > MOST_FREE and not self._is_low_rank(len(state.free))
-        return is_crowd and np.abs(self.iterate.F - state.b).max() < NEAR
+        return is_crowd and state.violators > 0 and np.abs(self.iterate.F - state.b).max() < NEAR
 
     def _try_every_row(self) -> None:
         iterate, rows = self.iterate, np.arange(len(self.iterate.F))

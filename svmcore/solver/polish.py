@@ -5,7 +5,7 @@ import numpy as np
 from svmcore.kernels import Floats
 from svmcore.progress import Progress
 from svmcore.solver.block import Block
-from svmcore.solver.conjugate import Panels
+from svmcore.solver.conjugate import Conjugate, Panels
 from svmcore.solver.factor import LEAST_UPDATED, System
 from svmcore.solver.gram import WORKING
 from svmcore.solver.kkt import Conditions
@@ -34,13 +34,17 @@ def polish(block: Block, goal: float, progress: Progress) -> Block:
     """Ascend until the block's violation is well below `goal`, or as far as a few passes get."""
     K, goal, start = block.K, goal / 4, block
     rounding = 4 * EPSILON * K.diagonal()
-    damping, violation, system = DAMPING, block.violation(), None
+    damping, violation = DAMPING, block.violation()
+    system: System | Conjugate | None = None
     if isinstance(K, Panels):
         goal = max(goal, violation * PANEL_DIGITS)
     for _ in range(MOST_PASSES // 2 if isinstance(K, Panels) else MOST_PASSES):
         # The ridge keeps the step short along directions in which K is flat, as it is for
         # near-duplicate rows and low-rank kernels. It vanishes with the violation.
-        system = system or System(K, rounding + damping * violation / block.size())
+        ridge = rounding + damping * violation / block.size()
+        if isinstance(K, Panels):  # each pass gains about a digit, or less if that will do
+            system = Conjugate(K, ridge, min(max(4 * goal, violation / 20), violation / 3))
+        system = system or System(K, ridge)
         new, settled = _exchange(block, system, goal, progress)
         moved = block.moved(new)
         after = moved.violation()
@@ -67,7 +71,9 @@ def _pivots_are_quick(block: Block, violation: float) -> bool:
     return bool(free <= FEW or (free <= SOME and violation < NEARLY))
 
 
-def _exchange(block: Block, system: System, goal: float, progress: Progress) -> tuple[Floats, bool]:
+def _exchange(
+    block: Block, system: System | Conjugate, goal: float, progress: Progress
+) -> tuple[Floats, bool]:
     """Solve for the free variables, fix all that leave the box, free all violators, and repeat."""
     beta, lo, hi = block.beta, block.lo, block.hi
     new, pull, is_free = beta, block.F, block.is_free()

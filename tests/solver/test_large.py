@@ -64,6 +64,43 @@ def test_free_sets_too_large_to_factor(features, kernel, memory, monkeypatch):
     assert ((solution.alpha > 0) & (solution.alpha < 10)).sum() > 300
 
 
+@pytest.mark.parametrize("kernel", [RBF(3.0), Polynomial(3, 0.3, 1.0)], ids=named)
+def test_a_step_by_conjugate_gradients_equals_one_by_a_factor(kernel):
+    X, y = noisy(900, 4)
+    problem, rows, ridge = reduce(X, y, kernel, np.ones(900)), np.arange(900), np.full(900, 0.01)
+    panels = conjugate.Panels(problem, rows, np.float64, unwatched)
+    K = matrix(kernel, Rows(problem.points), unwatched)
+    for is_free in (rows % 7 > 0, rows < 3):  # the second leaves whole groups empty
+        d, b = conjugate.Conjugate(panels, ridge, 1e-9).step(is_free, problem.y, 0.5)
+        exact_d, exact_b = System(K, ridge).step(is_free, problem.y, 0.5)
+        np.testing.assert_allclose([*d, b], [*exact_d, exact_b], atol=1e-4)
+        assert not d[~is_free].any()
+
+
+def test_near_rows_under_a_large_gamma_take_few_iterations(monkeypatch):
+    monkeypatch.setattr(conjugate, "MOST_ITERATIONS", 70)  # groups of strangers would need 130
+    X, y = noisy(3000, 2)
+    problem, ridge = reduce(X, y, RBF(300.0), np.ones(len(y))), np.full(len(y), 0.01)
+    K = conjugate.Panels(problem, np.arange(len(y)), np.float64, unwatched)
+    d, b = conjugate.Conjugate(K, ridge, 1e-3).step(y != 0, problem.y, 0.0)
+    np.testing.assert_allclose(K @ d + ridge * d + b, problem.y, atol=1e-3)
+
+
+def test_panels_stay_within_the_memory_that_they_claim(monkeypatch):
+    monkeypatch.setattr(conjugate, "MOST_BYTES", 10**7)
+    X, y = noisy(4000, 20)
+    problem, claims = reduce(X, y, RBF(0.1), np.ones(len(y))), []
+    token = on_claim.set(claims.append)
+    tracemalloc.start()
+    try:
+        panels = conjugate.Panels(problem, np.arange(len(y)), np.float32, unwatched)
+        conjugate.Conjugate(panels, np.ones(len(y)), 1.0).step(y != 0, y, 0.0)
+        assert 10**7 < tracemalloc.get_traced_memory()[1] < max(claims)
+    finally:
+        tracemalloc.stop()
+        on_claim.reset(token)
+
+
 def every_combination(*sizes):
     """One-hot rows, standardised, and each row's categories."""
     codes = np.array(list(itertools.product(*map(range, sizes))))
@@ -92,8 +129,9 @@ def test_a_table_of_every_combination_of_categories_frees_every_row_at_once(monk
 
 def test_a_factor_is_the_last_resort_where_conjugate_gradients_make_no_headway(monkeypatch):
     monkeypatch.setattr(newton_route, "MOST_FREE", 200)
-    monkeypatch.setattr(conjugate, "MOST_ITERATIONS", 1)
+    monkeypatch.setattr(conjugate, "MOST_ITERATIONS", 0)
     monkeypatch.setattr(conjugate, "MOST_BYTES", 1000)
+    monkeypatch.setattr(conjugate, "BYTES_BESIDE", 0)
     problem = *noisy(700, 10), RBF(0.1), 100
     solution, claims = claims_of(*problem)
     assert_optimal(solution)
