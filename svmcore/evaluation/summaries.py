@@ -55,8 +55,9 @@ def headlines(scores: Scores, kind: str, decimals: int = 1) -> list[Headline]:
         Headline(
             f"{kind} accuracy",
             percent(scores.accuracy, decimals),
-            right if kind == "Training" else f"95% interval {low[:-1]}–{high}",
-            f"The share of rows given the right class: {right}.",
+            right if kind == "Training" else f"95% CI {low[:-1]}–{high}",
+            f"The share of rows given the right class: {right}."
+            + ("" if kind == "Training" else " CI is its confidence interval."),
         ),
         Headline(
             f"{kind} balanced accuracy" if kind in _EASILY_MISTAKEN else "Balanced accuracy",
@@ -100,10 +101,12 @@ def evaluation_method(evaluation: Evaluation, balanced: bool) -> str:
     if folds.forward:
         rows = f"The latest {len(folds.tested):,} of {len(folds.rows):,} rows"
         kind, others = "period", "the rows before it"
+    low, high = percent(accuracies.min()), percent(accuracies.max())
+    spread = f"was {low} in each" if low == high else f"ran from {low} to {high}"
     text = (
         f"{rows} were split into {counted(len(folds), kind)}, and each was predicted at the "
         f"boundary, f(x) = 0, by a model fitted, preprocessing included, on {others}. Their "
-        f"accuracy ran from {percent(accuracies.min())} to {percent(accuracies.max())}."
+        f"accuracy {spread}."
     )
     if balanced and evaluation.scores.accuracy < evaluation.scores.baseline:
         text += " A balanced fit gives up plain accuracy in order to find the rarer rows."

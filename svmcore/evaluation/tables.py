@@ -27,7 +27,7 @@ def answer_text(
         return f"The decision value is f(x) = {number(f)}, which {side} the goal's threshold."
     place = "inside the margin" if abs(f) < 1 else "outside the margin"
     if abs(f) < BORDERLINE:
-        place = "near the boundary, so it is a close call"
+        place = f"{'near' if f else 'on'} the boundary, so it is a close call"
     elif abs(abs(f) - 1) <= tolerance:
         place = "on the margin"
     value = f"f(x) = {number(f)}, {place}. From 0 up means “{positive}”, and below, “{negative}”."

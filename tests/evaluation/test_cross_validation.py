@@ -12,6 +12,7 @@ from svmcore.errors import DataError, FitError
 from svmcore.evaluation import importance
 from svmcore.evaluation.cross_validation import cross_validate
 from svmcore.evaluation.importance import measure_importance
+from svmcore.evaluation.summaries import evaluation_method
 from svmcore.experiment.experiment import Experiment
 from svmcore.experiment.folds import make_folds
 from svmcore.experiment.result import Result
@@ -32,6 +33,11 @@ def test_folds_are_stratified_and_hold_each_row_out_once():
     sizes = pd.crosstab(folds.fold, dataset.y)
     assert sizes.shape == (5, 2)
     assert (sizes.max() - sizes.min() <= 1).all()
+
+
+def test_folds_that_score_alike_are_not_given_as_a_range():
+    evaluation = cross_validate(fitted(Experiment(Generated())))
+    assert "Their accuracy was 100.0% in each." in evaluation_method(evaluation, False)
 
 
 def test_copies_stay_in_one_fold_so_memorising_earns_nothing():

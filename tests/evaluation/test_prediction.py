@@ -79,6 +79,8 @@ def test_a_row_on_the_boundary_goes_to_the_later_class():
     experiment = Experiment(Drawn(((0,), (2,)), (0, 1), ("x",)))
     (answer,) = scored_rows(put(experiment, b"x\n1\n")).to_dict("records")
     assert (answer["f(x)"], answer["Predicted class"]) == (0, "+1")
+    votes = explain(fitted(experiment), pd.DataFrame({"x": [1.0]})).votes
+    assert "f(x) = 0, on the boundary" in answer_text(votes, ("−1", "+1"), 0, AT_THE_BOUNDARY)
 
 
 def test_a_tied_vote_is_called_one():
