@@ -83,7 +83,12 @@ def check_column_order(grid: Grid, top: Top) -> None:
     names = grid.row(top.start)
     # Under names such as 0, 1, 2, a row of data may hold the same cells.
     words = pa.array([name for name in names if name[:1].isalpha()], pa.string())
-    for row in np.flatnonzero(as_mask(pc.is_in(grid.leads(), words))).tolist():
+    rows = np.flatnonzero(as_mask(pc.is_in(grid.leads(), words)))
+    if not rows.size:
+        return
+    # A first column may hold the others' names all the way down, but a column of numbers does not.
+    named = pc.is_in(grid.column(int(top.numeric.argmax()), rows), pa.array(names))
+    for row in rows[as_mask(named)].tolist():
         if row >= top.first_data_row and (own := grid.row(row)) != names and set(own) == set(names):
             raise DataError(
                 f"Line {grid.lines[row]} repeats the header with its columns in another order. "

@@ -39,17 +39,18 @@ def guess_separator(lines: list[str]) -> str:
     # Ties go to the first: a comma for a single column, and a tab before any white space.
     best = max(candidates, key=lambda separator: _score(sample, separator))
     # Every row may hold a list such as a;b. Then the names above show the real separator.
-    if above := list(takewhile(lambda line: not _parts(line, best), sample)):
+    marks = {best, "\t"} if best == WHITE_SPACE else {best}
+    if above := list(takewhile(marks.isdisjoint, sample)):
         table = sample[len(above) - 1 :]
         for mark in candidates:
-            if mark != WHITE_SPACE and _parts(table[0], mark) and _cuts_evenly(table, mark):
+            if mark != WHITE_SPACE and _parts_names(table[0], mark) and _cuts_evenly(table, mark):
                 return mark
     return best
 
 
-def _parts(line: str, mark: str) -> bool:
-    """Whether the line holds the mark, other than as prose does in "Paint, by size"."""
-    return mark in line.replace(f"{mark} ", "") or (mark == WHITE_SPACE and "\t" in line)
+def _parts_names(line: str, mark: str) -> bool:
+    """Whether the line holds the mark, other than as a title does: "Paint, by size" or "2,5 mg"."""
+    return re.search(rf"{re.escape(mark)}[^ \d]", line) is not None
 
 
 def _cuts_evenly(lines: list[str], separator: str) -> bool:
@@ -68,7 +69,10 @@ def _is_tabbed(lines: list[str]) -> bool:
     tabbed = [line for line in lines if "\t" in line.strip()]
     if 2 * len(tabbed) <= len(lines) or all(map(_SPACED_NUMBERS.search, tabbed)):
         return False
-    named = _cuts_evenly(tabbed, "\t") and not any(map(_NUMBER.fullmatch, tabbed[0].split()))
+    # A row of names with only tabs between them leaves any spaces above it to a title.
+    top, below = tabbed[0].split(), set(" ".join(tabbed[1:]).split())
+    names = not any(cell in below or _NUMBER.fullmatch(cell) for cell in top)
+    named = names and " " not in tabbed[0] and _cuts_evenly(tabbed, "\t")
     return named or 2 * sum(bool(re.search(r"\S \S", line)) for line in tabbed) > len(lines)
 
 
@@ -101,7 +105,8 @@ def _score(lines: list[str], separator: str) -> float:
 def _belief(cell: str, separator: str) -> float:
     if not cell or _NUMBER.fullmatch(cell):
         return 1.0
-    cell = cell.replace(", ", " ")  # as in prose, or in "Ross, Ann"
+    cell = cell.replace(", ", " ", 1)  # as in "Ross, Ann", and unlike a row of "1, 2, 3"
+    cell = re.sub(r'(?<=\d)"', "", cell)  # inches
     # A cell that holds the separator itself was quoted, which is how it should be.
     return next(belief for mark, belief in _BELIEF.items() if mark != separator and mark in cell)
 

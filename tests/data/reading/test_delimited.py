@@ -241,3 +241,25 @@ def test_commas_in_two_columns_without_a_header(read, separator, rows):
 def test_a_title_of_two_words_does_not_make_tabs_spaces(read):
     table = read("Harvest report\nweight\tkind\n" + "1\ta\n2\tb\n" * 40 + "\tb\n")
     assert table.frame.to_numpy()[-2:].tolist() == [["2", "b"], ["", "b"]]
+
+
+@pytest.mark.parametrize(
+    ("top", "line", "cells"),
+    [
+        ("full name,height", 'Ann Lee,"5\'11"""', ["Ann Lee", "5'11\""]),
+        ("tags, x, y, z", "a;b, 3, yes, no", ["a;b", "3", "yes", "no"]),
+        ("x  y  label", "1,5  2,5  a", ["1,5", "2,5", "a"]),
+        ("1,5  2,5  a", "12,5 4,5  b", ["12,5", "4,5", "b"]),
+        ("1,5; 2,5; 1", "12,5;4,5; 0", ["12,5", "4,5", "0"]),
+        ("Dose 2,5 mg", "1,5;3;a", ["1,5", "3", "a"]),
+        ("x1   x2\tlabel", "1.5  2.5\ta", ["1.5", "2.5", "a"]),
+    ],
+)
+def test_padding_inches_and_titles_do_not_hide_the_separator(top, line, cells):
+    frame = read_cells(io.BytesIO((f"{top}\n" + f"{line}\n" * 20).encode())).frame
+    assert [cell.strip() for cell in frame.iloc[-1]] == cells
+
+
+def test_names_parted_by_spaces_may_stand_above_words_parted_by_tabs(read):
+    table = read("colour size label\n" + "red\tbig\tyes\nblue\tsmall\tno\n" * 9)
+    assert list(table.frame) == ["colour", "size", "label"]

@@ -236,3 +236,7 @@ def test_joined_files_with_their_columns_in_different_orders_are_refused(read, e
     with pytest.raises(DataError, match="Line 4 repeats the header with its columns in another"):
         read(content, every_row=every_row)
     assert len(read(content, header=True).frame) == 4  # as a stored link asks for it
+
+
+def test_a_first_column_may_hold_the_names_of_the_others(read):
+    assert len(read("best,a,b\n" + "a,2,1\nb,1,2\n" * 3).frame) == 6
