@@ -27,7 +27,9 @@ def later_cells(source: TableSource, schema: Schema, options: ReadOptions) -> Ce
         if whole := _whole_lines(source, schema, options):
             return whole
         raise
-    whole = _whole_lines(source, schema, options) if cut.format == "text" else None
+    if cut.format != "text" or _is_one_of_several(cut, schema):
+        return cut
+    whole = _whole_lines(source, schema, options)
     if whole is None or whole.frame.equals(cut.frame) or _is_better_cut(cut, whole, schema):
         return cut
     return whole
@@ -68,18 +70,23 @@ def _whole_lines(source: TableSource, schema: Schema, options: ReadOptions) -> C
     return None
 
 
+def _is_one_of_several(cut: Cells, schema: Schema) -> bool:
+    """Whether the header names the only feature beside other columns, above its kind of values."""
+    names = cut.first_rows.get(cut.header_line or 0, ())
+    return len(names) > 1 and _has_name(cut, schema) and _fits(cut, schema)
+
+
 def _is_better_cut(cut: Cells, whole: Cells, schema: Schema) -> bool:
     """Whether lines that could be the only feature's cells are several cells each after all."""
     if whole.has_header:
-        # Its name may be a title too, or stand over row names or before a needless separator.
-        last = cut.frame.columns[-1] == whole.frame.columns[0]
-        titled = cut.header_line != whole.header_line and _has_name(cut, schema)
-        return (titled and _fits(cut, schema)) or (last and not _fits(whole, schema))
+        # Its name may stand over row names, or before a needless separator.
+        return cut.frame.columns[-1] == whole.frame.columns[0] and not _fits(whole, schema)
     type = next(iter(schema.types.values()))
     if not isinstance(type, Number) or type.decimal == ",":
         return False
     # After a training file with points, 1,0 is a value and its label if they can be.
-    return whole.frame.iloc[:, 0].str.contains(r"[,\s]").mean() > 0.5 and _fits(cut, schema)
+    lines = whole.frame.iloc[:, 0]
+    return lines[lines != ""].str.contains(r"[,\s]").mean() > 0.5 and _fits(cut, schema)
 
 
 def _has_name(cells: Cells, schema: Schema) -> bool:

@@ -6,8 +6,8 @@ from itertools import dropwhile
 import pandas as pd
 
 from svmcore.data.cells import ONE_COLUMN, Cells
-from svmcore.data.classes import is_numeric, squeezed
-from svmcore.data.schema import Category, Number, Schema
+from svmcore.data.classes import class_text, is_numeric, squeezed
+from svmcore.data.schema import Number, Schema
 from svmcore.data.schema.written import Written
 from svmcore.errors import DataError
 from svmcore.wording import counted, quoted, quoted_list
@@ -136,12 +136,16 @@ def _is_empty(column: pd.Series) -> bool:
 def suits(matching: Matching, cells: Cells, schema: Schema) -> bool:
     """Whether most of each column holds what it held in training."""
     for name, own in matching.sources.items():
-        type = Category.of(schema.classes) if name == schema.label else schema.types[name]
-        if isinstance(type, Number) and is_numeric(cells.frame[own]):
+        type, is_label = schema.types[name], name == schema.label
+        if isinstance(type, Number) and is_numeric(cells.frame[own]) and not is_label:
             continue
         written = Written.of(cells, own)
         if isinstance(type, Number):
-            strange = type.read(written).unreadable
+            read = type.read(written)
+            strange = read.unreadable
+            if is_label:  # a class may be written as 1, 1.0 or 1e+00
+                classes = class_text(pd.Series(read.values))
+                strange = strange | (classes.notna() & ~classes.isin(schema.classes)).to_numpy()
         else:
             values = type.read(written)
             strange = values.notna() & ~values.isin(type.values)

@@ -66,6 +66,12 @@ def test_a_sheet_whose_empty_edge_could_be_a_feature_is_refused(columns, row, ca
         model_of(columns).predict(io.BytesIO(workbook(data=[row] * 3)))
 
 
+def test_a_label_written_with_an_exponent_is_not_taken_for_a_feature():
+    model = fit_table(pd.DataFrame(COLUMNS | {"id": [1, 2]}), "label", features=["x", "y"])
+    with pytest.raises(DataError, match="several arrangements fit"):
+        model.predict(io.BytesIO(b"7.5e+00,8.5e+00,1.0e+00\n6.5e+00,9.5e+00,0.0e+00\n"))
+
+
 def test_an_empty_first_row_without_a_header_keeps_the_answers_in_step():
     assert_scored_as(model_of("x y label"), ",\n7.5,8.5\n", x=[None, 7.5], y=[None, 8.5])
 
@@ -97,6 +103,7 @@ def test_each_line_of_one_column_is_one_row(header, training, lines, values):
     "content",
     [
         "1,0\n2,1\n",
+        "1,0\n\n2,1\n\n",
         "1 0\n2 1\n",
         "1\t0\n2\t1\n",
         "x\tlabel\n1\t0\n2\t1\n",
