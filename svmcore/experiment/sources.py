@@ -169,7 +169,7 @@ class LaterFile:
     corrections: ReadOptions
     content: Content = field(repr=False, compare=False)
     shape: tuple[int, int] = field(repr=False, compare=False)
-    guessed: Cells = field(repr=False, compare=False)  # how it was first read, without its rows
+    guessed: Cells = field(repr=False, compare=False)  # how it was read, without its rows
 
     @classmethod
     def read(

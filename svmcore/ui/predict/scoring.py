@@ -36,7 +36,7 @@ CLASSES_COUNTED = 4  # in the sentence above the predictions
 PRECISE_ROWS = 1_000  # past this, one decimal no longer tells one more right answer from another
 
 FILE_INPUT = FileInput("score waiting")
-_FILE, _REFUSAL = "score file", "score refusal"
+_FILE, _REFUSAL, _READ_FOR = "score file", "score refusal", "score file schema"
 
 
 @dataclass(frozen=True)
@@ -56,6 +56,11 @@ def file_to_score(schema: Schema) -> LaterFile | None:
     FILE_INPUT.uploader(label, "score upload")
     with st.container():
         FILE_INPUT.receive(lambda sent: _read(sent, schema))
+        # Another model may cut the file otherwise, and the menu must show how it is read now.
+        if _FILE in st.session_state and st.session_state.get(_READ_FOR) != repr(schema):
+            st.session_state[_READ_FOR] = repr(schema)
+            FILE_INPUT.send(Incoming.again(st.session_state[_FILE]))
+            FILE_INPUT.receive(lambda sent: _read(sent, schema))
         if refusal := st.session_state.get(_REFUSAL):
             refused, reason = refusal
             st.error(literal(reason), title=literal(refused.refusal_title), icon=":material/error:")
@@ -105,13 +110,14 @@ def _read(file: Incoming, schema: Schema) -> None:
     st.session_state.pop(_REFUSAL, None)
     try:
         st.session_state[_FILE] = LaterFile.read(file.title, file.content, file.corrections, schema)
+        st.session_state[_READ_FOR] = repr(schema)
     except MarginLabError as error:
         st.session_state[_REFUSAL] = file, str(error)
 
 
 def _describe(file: LaterFile) -> None:
     def remove() -> None:
-        for name in (_FILE, _REFUSAL):
+        for name in (_FILE, _REFUSAL, _READ_FOR):
             st.session_state.pop(name, None)
 
     with st.container(horizontal=True, vertical_alignment="center"):

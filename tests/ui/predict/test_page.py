@@ -43,6 +43,20 @@ def test_the_file_to_score_outlasts_pages_and_settings_and_is_rescored(app):
     assert not app.dataframe
 
 
+def test_the_reading_menu_follows_a_change_of_model():
+    def separator():
+        return next(box for box in app.main.selectbox if box.label == "Separator")
+
+    app = upload(start(), "two.csv", b"x,y,label\n" + b"1.5,3,a\n2.5,7,b\n" * 9)
+    visit(app, "predict", "Score a file")
+    run(app.main.file_uploader[-1].upload("next.csv", b"1,5\n2,7\n2,9\n"))
+    assert separator().value == ","
+    upload(run(app.switch_page("app.py")), "one.csv", b"x,label\n" + b"1.5,a\n2.5,b\n" * 9)
+    assert scored(visit(app, "predict", "Score a file"))["column 1"][0] == "1,5"
+    assert separator().value != ","
+    assert scored(run(separator().set_value(",")))["column 1"][0] == "1"
+
+
 def test_an_unreadable_file_leaves_the_last_one_in_place(app):
     score(app, customers(30, seed=1))
     run(app.main.file_uploader[-1].upload("empty.csv", b""))
