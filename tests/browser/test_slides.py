@@ -89,8 +89,14 @@ def test_labels_in_3d_keep_clear_after_a_turn_and_on_a_slide(visit, tmp_path):
     turned = visitor.settle().plot(camera)
     assert turned != pytest.approx(before, abs=0.1)
     assert_clear(page.locator(f"{PLOT} .annotation-text"))
-    page.mouse.wheel(0, -120)  # new labels must not take the camera back
-    nearer = visitor.settle().plot(camera)
+    # Plotly scales a notch of the wheel by the time since its last frame, and so may ignore one.
+    visitor.plot(f"plot.addEventListener('wheel', () => (plot.wheeled = {camera}))")
+    for _ in range(20):
+        page.mouse.wheel(0, -120)
+        nearer = visitor.settle().plot("plot.wheeled")
+        if nearer != pytest.approx(turned, abs=0.05):
+            break
+    assert visitor.plot(camera) == pytest.approx(nearer, abs=0.01)  # new labels leave it there
     assert math.hypot(*nearer.values()) < math.hypot(*turned.values()) - 0.01
     assert visitor.type("Exact C", 3).plot(camera) == pytest.approx(nearer, abs=0.01)
 
