@@ -80,7 +80,7 @@ def test_an_empty_first_row_without_a_header_keeps_the_answers_in_step():
 @pytest.mark.parametrize(
     ("training", "lines", "values"),
     [
-        (NUMBERS, ["1", "2", "", ""], [1, 2, None, None]),
+        (NUMBERS, ["1", "", "2", '""'], [1, None, 2, None]),
         (NUMBERS, ['""', "1", "2", '""'], [None, 1, 2, None]),
         (NUMBERS, ["1", "2;3", ";", "4", "5"], [1, None, None, 4, 5]),
         (NUMBERS, ["1,5", "NA", "2,25"], [1.5, None, 2.25]),
@@ -115,6 +115,12 @@ def test_each_line_of_one_column_is_one_row(header, training, lines, values):
 )
 def test_the_only_feature_may_still_stand_beside_other_columns(content):
     assert_scored_as(saved_model(NUMBERS), content, x=[1, 2])
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+@pytest.mark.parametrize("content", ["x\n1\n2\n\n\n", '"x"\n1\n2\n\n', "\n1\n2\n\n", "1\n2\n\n"])
+def test_blank_lines_around_one_column_add_no_rows(content, end):
+    assert_scored_as(saved_model(NUMBERS), content.replace("\n", end), x=[1, 2])
 
 
 KEYS = ",".join(f'"{{""ImportId"":""QID{number}""}}"' for number in range(3))

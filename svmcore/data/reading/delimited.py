@@ -102,7 +102,11 @@ def split_plain(lines: list[str], separator: str) -> pa.ListArray:
     text = pa.array(lines, pa.string())
     if separator == WHITE_SPACE:
         return pc.ascii_split_whitespace(pc.ascii_trim_whitespace(text))
-    return pc.split_pattern(pc.ascii_rtrim(text, "\n"), separator)
+    rows = pc.split_pattern(pc.ascii_rtrim(text, "\n"), separator)
+    # As in the csv module, a blank line has no cell, where "" has an empty one.
+    return (
+        pc.if_else(pc.equal(text, "\n"), pa.scalar([], rows.type), rows) if "\n" in lines else rows
+    )
 
 
 def _split_leniently(line: str, separator: str) -> list[str]:

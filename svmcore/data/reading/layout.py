@@ -118,8 +118,9 @@ def _empty_lines(
 ) -> NDArray[np.int64]:
     """The lines of the data rows that have no filled cell."""
     lines, last = grid.empty_lines, grid.lines[data[-1]]
-    # A blank line is spacing, unless the table has only one column to leave empty.
-    is_row = (grid.empty_widths > 1) | (width == 1)
+    # A blank line is spacing, unless it lies within a table that has one column to leave empty.
+    within = (lines > grid.lines[top.start]) & (lines < last)
+    is_row = (grid.empty_widths > 1) | ((width == 1) & (within | (grid.empty_widths == 1)))
     # Text with neither a header nor a title may start with a gap. A sheet may start anywhere.
     bare = top.first_data_row == 0 and not in_sheet
     lines = lines[is_row & (bare | (lines > grid.lines[max(top.start, top.first_data_row - 1)]))]

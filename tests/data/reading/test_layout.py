@@ -218,7 +218,7 @@ def test_a_file_to_score_may_end_in_the_grade_average(read):
 
 
 def test_a_blank_line_is_a_row_only_in_a_single_column(read):
-    assert read("x\n1\n\n2\n\n", every_row=True).frame["x"].tolist() == ["1", "", "2", ""]
+    assert read("x\n1\n\n2\n\n", every_row=True).frame["x"].tolist() == ["1", "", "2"]
 
 
 def test_a_first_row_of_unreadable_cells_is_not_taken_for_units(read):
