@@ -19,7 +19,7 @@ from svmcore.solver.tolerances import EPSILON32, TARGET
 # For kept panels (a whole triangle of about 8,600 rows), and for the preconditioner beside them.
 MOST_BYTES, BYTES_BESIDE = 150 * 10**6, 50 * 10**6
 FEW_ITERATIONS, MOST_ITERATIONS = 4, 150
-LEAST_RIDGE = 1e-5  # as a share of K(x, x), so that no guess magnifies the panels' rounding
+LEAST_RIDGE = 100  # in roundings of K(x, x), so that no guess magnifies the panels' own
 
 
 class Panels:
@@ -70,12 +70,17 @@ class Panels:
             self._kept[run.start] = panel
         return panel
 
+    def sharpen(self) -> None:
+        """Go over to float64, which can tell near-duplicate rows apart, if all would be kept."""
+        if self._points is not self._exact and 4 * len(self._exact) ** 2 <= MOST_BYTES:
+            self._points, self._kept, self._room = self._exact, {}, MOST_BYTES
+
     def rough_inverse(self, is_free: Flags, ridge: Floats) -> Callable[[Floats], Floats]:
         """Of K + ridge on the free rows, as ΦΦᵀ + D, by Woodbury's identity.
 
         What the low-rank Φ misses matters most between near rows, so D is exact within each group.
         """
-        factors, ridge = [], ridge + LEAST_RIDGE * self._diagonal
+        factors, ridge = [], ridge + LEAST_RIDGE * np.finfo(self._points.dtype).eps * self._diagonal
         for rows in filter(len, (group[is_free[group]] for group in self._groups)):
             missed = matrix(self._kernel, Rows(self._exact, rows), self._progress)
             missed -= self._features[rows] @ self._features[rows].T
@@ -116,7 +121,10 @@ class Conjugate:
             (len(g),) * 2, lambda d: less_b(self.K @ d + self.ridge * d), dtype=float
         )
         M, side = LinearOperator(A.shape, guess, dtype=float), less_b(g - total * pull)
-        d = total * even + cg(A, side, rtol=0, atol=self._enough, maxiter=MOST_ITERATIONS, M=M)[0]
+        d, unfinished = cg(A, side, rtol=0, atol=self._enough, maxiter=MOST_ITERATIONS, M=M)
+        if unfinished:
+            self.K.sharpen()
+        d += total * even
         return d, float(even @ g - pull @ d)
 
 

@@ -149,7 +149,7 @@ class NewtonRoute:
         last_resort = self.idle > 1 and len(rows) <= MOST_FACTORED and not self._is_near_singular()
         if free > MOST_FREE and not (self._is_low_rank(free) or last_resort):
             dtype = iterate.precision(rows, iterate.beta[rows] / len(rows), free)
-            return Panels(problem, rows, dtype, iterate.progress)
+            return Panels(problem, rows, np.float64 if self.idle else dtype, iterate.progress)
         iterate.sharpen(rows)  # the polish ends on the last digit
         if self._is_low_rank(free):
             claim_memory(32 * len(rows) * problem.points.shape[1])

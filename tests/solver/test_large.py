@@ -86,6 +86,18 @@ def test_near_rows_under_a_large_gamma_take_few_iterations(monkeypatch):
     np.testing.assert_allclose(K @ d + ridge * d + b, problem.y, atol=1e-3)
 
 
+@pytest.mark.parametrize("memory", [conjugate.MOST_BYTES, 200_000], ids=["kept", "recomputed"])
+def test_free_rows_that_float32_cannot_tell_apart_settle_without_a_factor(memory, monkeypatch):
+    monkeypatch.setattr(newton_route, "MOST_FREE", 200)
+    monkeypatch.setattr(newton_route, "MOST_FACTORED", 0)
+    monkeypatch.setattr(conjugate, "MOST_BYTES", memory)
+    X, y = noisy(500, 10)
+    twins = X[:100] + 1e-5 * np.random.default_rng(0).normal(size=(100, 10))
+    assert_optimal(
+        solve(np.vstack([X, twins]), np.append(y, y[:100]), RBF(1.0), 10, solver="newton")
+    )
+
+
 def test_panels_stay_within_the_memory_that_they_claim(monkeypatch):
     monkeypatch.setattr(conjugate, "MOST_BYTES", 10**7)
     X, y = noisy(4000, 20)
