@@ -148,7 +148,7 @@ class NewtonRoute:
         iterate, problem = self.iterate, self.iterate.problem
         last_resort = self.idle > 1 and len(rows) <= MOST_FACTORED and not self._is_near_singular()
         if free > MOST_FREE and not (self._is_low_rank(free) or last_resort):
-            dtype = iterate.precision(rows, iterate.beta[rows] / len(rows), free)
+            dtype = iterate.precision(rows, iterate.beta[rows], free)
             return Panels(problem, rows, np.float64 if self.idle else dtype, iterate.progress)
         iterate.sharpen(rows)  # the polish ends on the last digit
         if self._is_low_rank(free):

@@ -91,11 +91,19 @@ def test_free_rows_that_float32_cannot_tell_apart_settle_without_a_factor(memory
     monkeypatch.setattr(newton_route, "MOST_FREE", 200)
     monkeypatch.setattr(newton_route, "MOST_FACTORED", 0)
     monkeypatch.setattr(conjugate, "MOST_BYTES", memory)
-    X, y = noisy(500, 10)
+    X, y = noisy(300, 10)
     twins = X[:100] + 1e-5 * np.random.default_rng(0).normal(size=(100, 10))
     assert_optimal(
         solve(np.vstack([X, twins]), np.append(y, y[:100]), RBF(1.0), 10, solver="newton")
     )
+
+
+def test_panels_are_not_in_float32_where_alpha_is_too_large_for_it(monkeypatch):
+    monkeypatch.setattr(newton_route, "MOST_FREE", 100)
+    X, y = noisy(500, 10)
+    X[:125] = X[125:250] + 1e-3 * np.random.default_rng(0).normal(size=(125, 10))
+    solution = solve(X, y, RBF(2.0), 1e5, solver="newton")
+    assert solution.certificate.violation < 1e-6  # with α this large, float64's floor is near 1e-8
 
 
 def test_panels_stay_within_the_memory_that_they_claim(monkeypatch):
